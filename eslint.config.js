@@ -2,9 +2,10 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import { layerRules } from "./scripts/layers.js";
 
 export default defineConfig(
-  globalIgnores(["build", "dist", "demo/dist", "bench/results"]),
+  globalIgnores(["build", "dist", "demo/dist", "bench/results", "web/wasm/bindings.ts"]),
   js.configs.recommended,
   typescript.configs.strict,
   {
@@ -28,4 +29,5 @@ export default defineConfig(
       "@typescript-eslint/no-unsafe-return": "error",
     },
   },
+  layerRules,
 );

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { DATA, hasData } from "./support/data.js";
+import { DATA, hasData } from "../wasm-tests/real-data/data.js";
 import { type Row, toMarkdown } from "./support/row.js";
 
 const { values, positionals } = parseArgs({

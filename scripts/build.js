@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -41,6 +42,8 @@ async function unlessCurrent(name, paths, work) {
 export async function buildPackage({ quick = false } = {}) {
   const defines = { SHELFWISE_QUICK_LINK: quick ? "ON" : "OFF" };
   const folder = await cmakeBuild(quick ? "wasm-quick" : "wasm", { wasm: true, defines });
+  const types = execFileSync(process.execPath, [join(folder, "describe.cjs")]);
+  writeFileSync(join(ROOT, "web/wasm/bindings.ts"), types);
   const inputs = ["web", "scripts", "package-lock.json", join(folder, "web"), join(folder, "node")];
   await unlessCurrent("package", [...inputs, "dist"], async () => {
     const { bundle } = await import("./bundle.js");

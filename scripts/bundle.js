@@ -36,7 +36,7 @@ function bundleLibrary(platform) {
       evaluate: "web/evaluate/index.ts",
       io: "web/io/index.ts",
       profile: "web/profile/index.ts",
-      worker: `web/runtime/worker-${platform}.ts`,
+      worker: `web/worker/worker-${platform}.ts`,
     },
     entryNames: `[name]${suffix}`,
     chunkNames: `chunk-[hash]`,
@@ -47,7 +47,10 @@ function bundleLibrary(platform) {
         name: "platform",
         setup(bundler) {
           bundler.onResolve({ filter: /^#platform$/ }, () => ({
-            path: join(ROOT, `web/runtime/platform-${platform}.ts`),
+            path: join(ROOT, `web/client/platform-${platform}.ts`),
+          }));
+          bundler.onResolve({ filter: /\/host-node\.js$/ }, () => ({
+            path: join(ROOT, `web/io/host-${platform}.ts`),
           }));
           bundler.onResolve({ filter: /^#glue\// }, ({ path }) => ({
             path: path.replace("#glue", "."),

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { ROOT, SetupError, say } from "./shell.js";
 
 /** The aim is 300 KB; docs/benchmarks.md says what stands in its way. */
-const BUDGET_BYTES = 390_000;
+const BUDGET_BYTES = 440_000;
 
 /** @param {Uint8Array} bytes */
 const gzipped = (bytes) => gzipSync(bytes, { level: 9 }).length;

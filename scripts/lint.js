@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { cmakeBuild, nativeCompiler } from "./cmake.js";
+import { checkIncludes } from "./layers.js";
 import { ROOT, SetupError, run, runBin, say } from "./shell.js";
 import { emscriptenSysroot, findClangTools } from "./toolchain.js";
 
@@ -31,6 +32,7 @@ async function tidyArguments() {
 
 /** @param {string[]} only Runs on the files whose path starts with one of these, or on all. */
 export async function tidy(only = []) {
+  checkIncludes(cppFiles());
   const clangTidy = join(await findClangTools(), "clang-tidy");
   const argumentsFor = await tidyArguments();
   const queue = cppFiles().filter(

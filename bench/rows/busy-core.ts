@@ -1,5 +1,5 @@
 import { clusterDocuments, trainRecommender, trainTopics } from "shelfwise";
-import { readDocuments, readMovieLens } from "../support/data.js";
+import { readDocuments, readMovieLens } from "../../wasm-tests/real-data/data.js";
 import { besideBusyCore, interleaved, timed } from "../support/measure.js";
 import type { Row } from "../support/row.js";
 

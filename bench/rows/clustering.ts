@@ -1,8 +1,8 @@
 import { type ClusterOptions, clusterDocuments } from "shelfwise";
 import { compareClusterings } from "shelfwise/evaluate";
-import { readDocuments } from "../support/data.js";
+import { readDocuments } from "../../wasm-tests/real-data/data.js";
+import { scoreClustering, textOf } from "../../wasm-tests/real-data/quality.js";
 import { mean, median, profiled, timed } from "../support/measure.js";
-import { scoreClustering, textOf } from "../support/quality.js";
 import type { Row, Table } from "../support/row.js";
 
 const SEEDS = [1, 2, 3];

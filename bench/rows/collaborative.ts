@@ -1,9 +1,9 @@
 import { type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
 import { evaluateRecommender } from "shelfwise/evaluate";
+import { readLeaveOneOut, readMovieLens } from "../../wasm-tests/real-data/data.js";
+import { ndcgAt100 } from "../../wasm-tests/real-data/quality.js";
 import { plantedTastes } from "../../wasm-tests/support/long-tail.js";
-import { readLeaveOneOut, readMovieLens } from "../support/data.js";
 import { profiled, timed } from "../support/measure.js";
-import { ndcgAt100 } from "../support/quality.js";
 import type { Row } from "../support/row.js";
 
 const movieLens: Row = {

@@ -1,9 +1,9 @@
 import { type RecommenderOptions, trainRecommender } from "shelfwise";
 import { evaluateTrials } from "shelfwise/evaluate";
-import { readDocuments } from "../support/data.js";
+import { readDocuments } from "../../wasm-tests/real-data/data.js";
+import { readCiteULike, readTrials, textOf } from "../../wasm-tests/real-data/quality.js";
 import { mean, profiled } from "../support/measure.js";
 import { type Point, writePlot } from "../support/plot.js";
-import { readCiteULike, readTrials, textOf } from "../support/quality.js";
 import type { Row, Table } from "../support/row.js";
 
 const PROTOCOLS = ["in-matrix", "out-of-matrix"] as const;

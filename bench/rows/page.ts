@@ -9,10 +9,10 @@ import {
 } from "shelfwise";
 import { downloadSize } from "../../scripts/download-size.js";
 import { ROOT } from "../../scripts/shell.js";
+import { readDocuments, readMovieLens } from "../../wasm-tests/real-data/data.js";
 import { launchChromium } from "../../wasm-tests/support/chromium.js";
 import { plantedTastes } from "../../wasm-tests/support/long-tail.js";
 import { ISOLATION, serveFolder } from "../../wasm-tests/support/server.js";
-import { readDocuments, readMovieLens } from "../support/data.js";
 import { inChromium, median } from "../support/measure.js";
 import type { Row } from "../support/row.js";
 

@@ -9,10 +9,10 @@ import {
 } from "shelfwise";
 import { nmi } from "shelfwise/evaluate";
 import { cmakeBuild } from "../../scripts/cmake.js";
-import { readDocuments, readMovieLens } from "../support/data.js";
+import { readDocuments, readMovieLens } from "../../wasm-tests/real-data/data.js";
+import { labelsOf, ndcgAt100 } from "../../wasm-tests/real-data/quality.js";
 import { interleaved, median, timed } from "../support/measure.js";
 import { peerFile, runPeer } from "../support/peers.js";
-import { labelsOf, ndcgAt100 } from "../support/quality.js";
 import type { Row } from "../support/row.js";
 import { type Call, type PeerResult, versus } from "../support/versus.js";
 

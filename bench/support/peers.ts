@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { condaEnvironment } from "../../scripts/conda.js";
 import { CACHE, ROOT, run } from "../../scripts/shell.js";
-import { DATA } from "./data.js";
+import { DATA } from "../../wasm-tests/real-data/data.js";
 
 const PYTHON = [
   "python=3.12",

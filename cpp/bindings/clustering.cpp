@@ -1,21 +1,11 @@
 #include "bindings/bind.h"
-#include "bindings/topics.h"
 #include "clustering/centres.h"
 #include "clustering/cluster_count.h"
 #include "clustering/distinctive_terms.h"
 #include "clustering/pipelines.h"
+#include "topics/channel.h"
 
 namespace shelfwise::bindings {
-
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
-void fields(Fields& field, Merges& merges) {
-  field("first", merges.first)("second", merges.second)("heights", merges.heights);
-}
-
-void fields(Fields& field, Placement& placement) {
-  field("clusters", placement.clusters)("scores", placement.scores);
-}
-// NOLINTEND(misc-use-internal-linkage)
 
 EMSCRIPTEN_BINDINGS(clustering) {
   bindFunction("pointsOfCounts", [](const Bags& bags) {

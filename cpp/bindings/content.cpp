@@ -21,18 +21,6 @@ ContentPtr makeContent(SparseMatrix counts, int firstTag, Matrix vectors, Channe
 
 }  // namespace
 
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
-void fields(Fields& field, Channel& channel) {
-  field("offsets", channel.offsets)("terms", channel.terms);
-}
-
-void fields(Fields& field, CtrOptions& options) {
-  field("itemRegularization", options.itemRegularization)("epochs", options.epochs);
-  field("userRegularization", options.userRegularization);
-  field("unobservedWeight", options.unobservedWeight);
-}
-// NOLINTEND(misc-use-internal-linkage)
-
 EMSCRIPTEN_BINDINGS(content) {
   bindFunction("makeContent", makeContent);
   bindFunction(

@@ -2,6 +2,7 @@
 
 #include <emscripten/bind.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace shelfwise::bindings {
@@ -25,13 +26,10 @@ std::optional<val>& newHandles() {
 
 }  // namespace
 
-void fields(Fields& field, Matrix& matrix) {
-  field("rows", matrix.rows)("columns", matrix.columns)("values", matrix.values);
-}
-
-void fields(Fields& field, SparseMatrix& matrix) {
-  field("rows", matrix.rows)("columns", matrix.columns)("offsets", matrix.offsets);
-  field("indices", matrix.indices)("values", matrix.values);
+std::string takeName(std::string_view& names) {
+  const std::string_view name = names.substr(0, names.find(", "));
+  names.remove_prefix(std::min(name.size() + 2, names.size()));
+  return std::string(name);
 }
 
 void read(const val& from, double& to) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -17,29 +18,28 @@
 // Values cross by copy, so JavaScript never holds a view of the heap:
 //   numbers, bool, enums (as their number)    Floats ↔ Float32Array, Ints ↔ Int32Array (or arrays)
 //   std::vector<T> ↔ an array                 std::optional<T> ↔ T or undefined
-//   a struct with `fields` ↔ a plain object   Tensors ↔ an object of { shape, data, mayRound }
+//   SHELFWISE_FIELDS ↔ a plain object         Tensors ↔ an object of { shape, data, mayRound }
 // Only a shared_ptr to a Model crosses as a handle.
 
 namespace shelfwise::bindings {
 
 using emscripten::val;
 
-/// Copies the members of a struct to or from an object. To let a struct cross, name its members in
-/// this namespace: `void fields(Fields& field, Size& size) { field("rows", size.rows); }`
-class Fields {
- public:
-  Fields(val object, bool reading) : object_(std::move(object)), reading_(reading) {}
+/// Takes the first name off a list that SHELFWISE_FIELDS made.
+std::string takeName(std::string_view& names);
 
+/// Copies the members of a struct to or from an object.
+struct Fields {
+  val object;
+  bool reading;
+
+  template <class... Members>
+  void operator()(std::string_view names, Members&... members) {
+    (copy(takeName(names), members), ...);
+  }
   template <class Member>
-  Fields& operator()(const char* name, Member& member);
-
- private:
-  val object_;
-  bool reading_;
+  void copy(const std::string& name, Member& member);
 };
-
-void fields(Fields& field, Matrix& matrix);
-void fields(Fields& field, SparseMatrix& matrix);
 
 void read(const val& from, bool& to);
 void read(const val& from, int& to);
@@ -79,8 +79,8 @@ void read(const val& from, T& to) {
     to = std::dynamic_pointer_cast<typename T::element_type>(readModel(from));
     require(to != nullptr, "a handle is of the expected type");
   } else {
-    Fields field(from, true);
-    fields(field, to);
+    Fields fields{from, true};
+    to.visitFields(fields);
   }
 }
 
@@ -99,23 +99,21 @@ val write(const T& from) {
   } else if constexpr (kIsA<T, std::shared_ptr>) {
     return writeModel(from);
   } else {
-    val object = val::object();
-    Fields field(object, false);
-    fields(field, const_cast<T&>(from));  // Writing only reads the members.
-    return object;
+    Fields fields{val::object(), false};
+    const_cast<T&>(from).visitFields(fields);  // Writing only reads the members.
+    return fields.object;
   }
 }
 
 template <class Member>
-Fields& Fields::operator()(const char* name, Member& member) {
-  if (reading_) {
-    const val value = object_[name];
-    require(kIsA<Member, std::optional> || !value.isUndefined(), name);
+void Fields::copy(const std::string& name, Member& member) {
+  if (reading) {
+    const val value = object[name.c_str()];
+    require(kIsA<Member, std::optional> || !value.isUndefined(), name.c_str());
     read(value, member);
   } else {
-    object_.set(name, write(member));
+    object.set(name.c_str(), write(member));
   }
-  return *this;
 }
 
 }  // namespace shelfwise::bindings

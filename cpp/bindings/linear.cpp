@@ -7,23 +7,6 @@
 
 namespace shelfwise::bindings {
 
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
-void fields(Fields& field, EaseOptions& options) {
-  field("regularization", options.regularization)("popularityPenalty", options.popularityPenalty);
-  field("neighbors", options.neighbors)("exact", options.exact);
-}
-
-void fields(Fields& field, SlimOptions& options) {
-  field("regularization", options.regularization)("sparsity", options.sparsity);
-  field("neighbors", options.neighbors);
-}
-
-void fields(Fields& field, WmfOptions& options) {
-  field("factors", options.factors)("epochs", options.epochs);
-  field("regularization", options.regularization)("unobservedWeight", options.unobservedWeight);
-}
-// NOLINTEND(misc-use-internal-linkage)
-
 EMSCRIPTEN_BINDINGS(linear) {
   bindTask("trainEase", trainEase);
   bindTask("trainSlim", trainSlim);

@@ -6,25 +6,6 @@
 
 namespace shelfwise::bindings {
 
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
-void fields(Fields& field, Filter& filter) {
-  field("count", filter.count)("exclude", filter.exclude)("among", filter.among);
-}
-
-void fields(Fields& field, Queries& queries) {
-  field("histories", queries.histories)("dislikes", queries.dislikes);
-  field("includeHistory", queries.includeHistory)("diversity", queries.diversity);
-}
-
-void fields(Fields& field, Ranking& ranking) {
-  field("items", ranking.items)("scores", ranking.scores)("fallbacks", ranking.fallbacks);
-}
-
-void fields(Fields& field, HeldOutUsers& split) {
-  field("training", split.training)("histories", split.histories)("targets", split.targets);
-}
-// NOLINTEND(misc-use-internal-linkage)
-
 EMSCRIPTEN_BINDINGS(recommenders) {
   bindTask("rank", rank);
   bindFunction("rankSimilar", rankSimilar);

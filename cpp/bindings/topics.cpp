@@ -1,8 +1,7 @@
-#include "bindings/topics.h"
-
 #include "bindings/bind.h"
 #include "topics/nmf_model.h"
 #include "topics/top_terms.h"
+#include "topics/training.h"
 
 namespace shelfwise::bindings {
 namespace {
@@ -29,31 +28,6 @@ std::shared_ptr<Topics> loadTopics(const Tensors& tensors, int columns, int spli
 }
 
 }  // namespace
-
-void fields(Fields& field, Bags& bags) { field("counts", bags.counts)("split", bags.split); }
-
-void fields(Fields& field, Ranked& ranked) {
-  field("indices", ranked.indices)("weights", ranked.weights);
-}
-
-void fields(Fields& field, CountSearch& search) {
-  field("counts", search.counts)("scores", search.scores);
-}
-
-// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
-void fields(Fields& field, SeedTerm& seed) {
-  field("channel", seed.channel)("term", seed.term)("topic", seed.topic);
-}
-
-void fields(Fields& field, LdaOptions& options) {
-  field("topics", options.topics)("sweeps", options.sweeps)("alpha", options.alpha);
-  field("eta", options.eta)("seeds", options.seeds);
-}
-
-void fields(Fields& field, TrainedTopics& trained) {
-  field("model", trained.model)("mixtures", trained.mixtures)("fit", trained.fit);
-}
-// NOLINTEND(misc-use-internal-linkage)
 
 EMSCRIPTEN_BINDINGS(topics) {
   bindTask("trainLda", trainWatched);

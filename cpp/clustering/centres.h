@@ -9,6 +9,8 @@ namespace shelfwise {
 struct Placement {
   Ints clusters;
   Floats scores;
+
+  SHELFWISE_FIELDS(clusters, scores)
 };
 
 /// What is kept of clusters in order to place documents in them: the sum of each one's members.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/context.h"
-#include "topics/training.h"
+#include "core/count_search.h"
 
 namespace shelfwise {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clustering/rows.h"
 #include "core/context.h"
+#include "factorization/rows.h"
 
 namespace shelfwise {
 

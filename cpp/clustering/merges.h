@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clustering/rows.h"
 #include "core/context.h"
+#include "factorization/rows.h"
 
 namespace shelfwise {
 
@@ -18,6 +18,8 @@ struct Merges {
     second.push_back(b);
     heights.push_back(height);
   }
+
+  SHELFWISE_FIELDS(first, second, heights)
 };
 
 enum class Linkage : unsigned char { kWard, kAverage, kComplete, kSingle };

@@ -6,8 +6,8 @@
 
 #include "clustering/information.h"
 #include "clustering/k_means.h"
-#include "clustering/truncated_svd.h"
 #include "core/error.h"
+#include "factorization/truncated_svd.h"
 #include "kernels/vector.h"
 
 namespace shelfwise {

@@ -18,6 +18,17 @@ foreach(source ${CORE_SOURCES})
 endforeach()
 
 file(GLOB_RECURSE BINDING_SOURCES CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+set(DESCRIBED_SOURCES ${BINDING_SOURCES})
+list(FILTER DESCRIBED_SOURCES EXCLUDE REGEX "/invoke\\.cpp$")
+list(FILTER BINDING_SOURCES EXCLUDE REGEX "/describe\\.cpp$")
+
+# Prints the bindings' TypeScript types.
+add_executable(describe ${DESCRIBED_SOURCES})
+target_compile_definitions(describe PRIVATE SHELFWISE_DESCRIBE)
+target_link_libraries(describe PRIVATE core)
+target_link_options(describe PRIVATE ${FEATURES} -lembind -sENVIRONMENT=node -sASSERTIONS=0)
+set_target_properties(describe PROPERTIES SUFFIX .cjs)
+
 add_library(bindings OBJECT ${BINDING_SOURCES})
 target_compile_options(bindings PRIVATE -Oz)
 target_link_libraries(bindings PUBLIC core)

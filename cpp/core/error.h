@@ -5,7 +5,8 @@
 
 namespace shelfwise {
 
-/// An error that reaches JavaScript as a ShelfwiseError; `code` is an ErrorCode of web/errors.ts.
+/// An error that reaches JavaScript as a ShelfwiseError; `code` is an ErrorCode of
+/// web/core/errors.ts.
 class Error : public std::runtime_error {
  public:
   Error(const char* code, const std::string& message)

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/fields.h"
+
 namespace shelfwise {
 
 using Floats = std::vector<float>;
@@ -77,6 +79,8 @@ struct Matrix {
   std::span<const float> row(int index) const { return view().row(index); }
 
   bool operator==(const Matrix&) const = default;
+
+  SHELFWISE_FIELDS(rows, columns, values)
 };
 
 Matrix transposed(ConstView matrix);

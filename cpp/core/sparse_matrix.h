@@ -50,6 +50,8 @@ struct SparseMatrix {
   bool isWellFormed() const;
 
   bool operator==(const SparseMatrix&) const = default;
+
+  SHELFWISE_FIELDS(rows, columns, offsets, indices, values)
 };
 
 /// Builds a matrix from entries in any order. Repeats add up, and zeros are left out.

@@ -15,6 +15,8 @@ struct Filter {
   int count = 0;
   Ints exclude;
   std::optional<Ints> among;
+
+  SHELFWISE_FIELDS(count, exclude, among)
 };
 
 /// Row i of `histories` and `dislikes` is one query.
@@ -23,6 +25,8 @@ struct Queries {
   SparseMatrix dislikes;
   bool includeHistory = false;
   float diversity = 0;
+
+  SHELFWISE_FIELDS(histories, dislikes, includeHistory, diversity)
 };
 
 struct Ranking {
@@ -30,6 +34,8 @@ struct Ranking {
   Floats scores;
   /// How many of the last items the model had no score for. They are in order of popularity.
   int fallbacks = 0;
+
+  SHELFWISE_FIELDS(items, scores, fallbacks)
 };
 
 Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Ints& users,

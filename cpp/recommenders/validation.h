@@ -12,6 +12,8 @@ struct HeldOutUsers {
   SparseMatrix training;
   SparseMatrix histories;
   SparseMatrix targets;
+
+  SHELFWISE_FIELDS(training, histories, targets)
 };
 
 /// Sets aside up to `count` users who have two items or more, and never more than half of all

@@ -19,6 +19,8 @@ struct Channel {
   std::span<const int> document(int index) const {
     return {terms.data() + offsets[index], terms.data() + offsets[index + 1]};
   }
+
+  SHELFWISE_FIELDS(offsets, terms)
 };
 
 /// At least one channel, all of the same documents. LDA has one, and MM-LDA words and tags.
@@ -29,6 +31,8 @@ struct Bags {
   SparseMatrix counts;
   /// The first column of the second channel, or −1 where there is one channel.
   int split = -1;
+
+  SHELFWISE_FIELDS(counts, split)
 };
 
 Channels channelsOf(const Bags& bags);

@@ -14,6 +14,8 @@ struct SeedTerm {
   int channel = 0;
   int term = 0;
   int topic = 0;
+
+  SHELFWISE_FIELDS(channel, term, topic)
 };
 
 struct LdaOptions {
@@ -28,6 +30,8 @@ struct LdaOptions {
   const char* phase = "sampling";
   /// Is shown n[w,k] for each channel, every few sweeps.
   std::function<void(const std::vector<SparseMatrix>&)> watch;
+
+  SHELFWISE_FIELDS(topics, sweeps, alpha, eta, seeds)
 };
 
 struct LdaFit {

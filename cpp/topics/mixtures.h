@@ -12,6 +12,8 @@ namespace shelfwise {
 struct Ranked {
   Ints indices;
   Floats weights;
+
+  SHELFWISE_FIELDS(indices, weights)
 };
 
 /// The `count` largest of the scores.

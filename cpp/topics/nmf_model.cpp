@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "clustering/nmf.h"
 #include "core/error.h"
+#include "factorization/nmf.h"
 #include "kernels/tf_idf.h"
 #include "kernels/vector.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "clustering/nmf.h"
+#include "factorization/nmf.h"
 #include "kernels/tf_idf.h"
 #include "kernels/vector.h"
 #include "topics/nmf_model.h"
@@ -14,8 +14,6 @@ namespace {
 constexpr std::uint64_t kSampleStream = 0x5A3B;
 constexpr float kSampleTokens = 120'000;
 constexpr int kTrialSweeps = 60;
-/// The search ends after this many numbers that do not beat the best.
-constexpr int kPatience = 4;
 
 /// Random documents, up to kSampleTokens in all, without the terms that they lack.
 Bags sampleOf(const Bags& documents, Random random) {
@@ -62,21 +60,6 @@ Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics
       std::make_shared<Mixtures>(toSparse(factors.documents), trained.model->prior());
   trained.fit = factors.loss;
   co_return trained;
-}
-
-bool CountSearch::add(int count, double score) {
-  counts.push_back(count);
-  scores.push_back(static_cast<float>(score));
-  return scores.end() - std::ranges::max_element(scores) <= kPatience;
-}
-
-int CountSearch::best() const { return counts[std::ranges::max_element(scores) - scores.begin()]; }
-
-Ints countsToTry(int least, int most) {
-  Ints counts;
-  for (int count = least; count < most; count += std::max(count / 6, 1)) counts.push_back(count);
-  counts.push_back(most);
-  return counts;
 }
 
 Task<CountSearch> searchTopicCount(Context& context, const Bags& documents, int least, int most) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/count_search.h"
 #include "topics/lda.h"
 #include "topics/mixtures.h"
 #include "topics/topic_model.h"
@@ -14,24 +15,13 @@ struct TrainedTopics {
   std::shared_ptr<Mixtures> mixtures;
   /// For LDA, log p(w, z) for each token. For NMF, the share of tf-idf that is not explained.
   double fit = 0;
+
+  SHELFWISE_FIELDS(model, mixtures, fit)
 };
 
 Task<TrainedTopics> trainLda(Context& context, const Bags& documents, LdaOptions options);
 
 Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics, int iterations);
-
-/// Numbers that were tried, in rising order, each with its score. Higher is better.
-struct CountSearch {
-  Ints counts;
-  Floats scores;
-
-  /// Records a score, and says whether a larger number is still worth a try.
-  bool add(int count, double score);
-  int best() const;
-};
-
-/// The numbers from `least` to `most` to try: each at first, then in steps of about a fifth.
-Ints countsToTry(int least, int most);
 
 /// Scores numbers of topics by log p(w, z) for each token (Griffiths and Steyvers, 2004), after a
 /// short run on a sample. The cost of naming each token's topic is what stops it rising for ever.

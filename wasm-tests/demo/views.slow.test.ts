@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { DATA, readDocuments } from "../../bench/support/data.js";
 import { ROOT } from "../../scripts/shell.js";
+import { DATA, readDocuments } from "../real-data/data.js";
 import { launchChromium } from "../support/chromium.js";
 import { longTailData } from "../support/long-tail.js";
 import { needsData } from "../support/real-data.js";
@@ -18,8 +18,12 @@ import {
   press,
   settled,
   texts,
+  useMethod,
+  visit,
+  walkCompare,
+  walkExplore,
+  walkForYou,
 } from "./drive.js";
-import { useMethod, visit, walkCompare, walkExplore, walkForYou } from "./drive.js";
 
 const jsonLines = (name, rows) => fileOf(name, rows.map((row) => JSON.stringify(row)).join("\n"));
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 
 import { join } from "node:path";
 import { loadModel } from "shelfwise";
 import { describe, expect, it } from "vitest";
-import { FORMAT_VERSION } from "../../web/runtime/model-file/version.js";
+import { FORMAT_VERSION } from "../../web/format/version.js";
 import { CASES } from "../contract/cases.js";
 import { answersOf, plantedData, train, withModel } from "../contract/drive.js";
 

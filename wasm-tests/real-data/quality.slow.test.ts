@@ -2,15 +2,9 @@
 import { trainRecommender, trainTopics } from "shelfwise";
 import { evaluateTrials } from "shelfwise/evaluate";
 import { beforeEach, expect, it, vi } from "vitest";
-import { readDocuments, readMovieLens } from "../../bench/support/data.js";
-import {
-  ndcgAt100,
-  readCiteULike,
-  readTrials,
-  scoreClustering,
-  textOf,
-} from "../../bench/support/quality.js";
 import { needsData } from "../support/real-data.js";
+import { readDocuments, readMovieLens } from "./data.js";
+import { ndcgAt100, readCiteULike, readTrials, scoreClustering, textOf } from "./quality.js";
 
 vi.setConfig({ testTimeout: 400_000 });
 beforeEach(needsData);

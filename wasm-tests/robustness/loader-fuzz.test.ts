@@ -1,6 +1,6 @@
 import { engineInfo, loadModel } from "shelfwise";
 import { describe, expect, it } from "vitest";
-import { ARRAY_TYPES } from "../../web/runtime/model-file/safetensors.js";
+import { ARRAY_TYPES } from "../../web/format/safetensors.js";
 import { CASES } from "../contract/cases.js";
 import {
   NEW_DOCUMENTS,

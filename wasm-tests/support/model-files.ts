@@ -1,9 +1,5 @@
-import { checksumOf } from "../../web/runtime/model-file/checksum.js";
-import {
-  type RawFile,
-  readSafetensors,
-  writeSafetensors,
-} from "../../web/runtime/model-file/safetensors.js";
+import { checksumOf } from "../../web/format/checksum.js";
+import { type RawFile, readSafetensors, writeSafetensors } from "../../web/format/safetensors.js";
 
 /** A model file after `change`, with a checksum that matches. */
 export function rewrite(bytes: Uint8Array, change: (file: RawFile) => void): Uint8Array {

@@ -1,5 +1,5 @@
 import type { TestContext } from "vitest";
-import { DATA, hasData } from "../../bench/support/data.js";
+import { DATA, hasData } from "../real-data/data.js";
 
 /** Skips the test, and says so, where the public data sets are absent. */
 export function needsData(test: TestContext): void {

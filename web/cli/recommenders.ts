@@ -1,7 +1,7 @@
 // The `train` and `recommend` commands.
 import { type Command, Option } from "commander";
 import { type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
-import { methodNames, methods } from "../recommenders/registry.js";
+import { methodNames, methods } from "../models/recommenders/registry.js";
 import {
   type Flags,
   RATING_FLAGS,
@@ -9,8 +9,11 @@ import {
   RUN_FLAGS,
   TEXT_FLAGS,
   type Values,
+  addFlags,
+  pick,
+  runOptions,
+  textOption,
 } from "./flags.js";
-import { addFlags, pick, runOptions, textOption } from "./flags.js";
 import { dataIn, openFile } from "./inputs.js";
 import { reportRows } from "./inspect.js";
 import { SAVE_FLAGS, addOutput, deliver } from "./outputs.js";

@@ -1,8 +1,8 @@
-import { ShelfwiseError } from "../errors.js";
-import { checkId } from "../input/ids.js";
-import { listOf } from "../input/upload.js";
-import { checkLimit } from "../limits.js";
-import type { Id } from "../types.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { checkId } from "../core/ids.js";
+import { checkLimit } from "../core/limits.js";
+import { listOf } from "../core/lists.js";
+import type { Id } from "../core/types.js";
 
 /** A class or a cluster for each document. Every distinct value is one group, −1 included. */
 export type Labels = Iterable<Id>;

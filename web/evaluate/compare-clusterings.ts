@@ -1,15 +1,18 @@
 import * as v from "valibot";
-import { type ClusterMethod, type ClusterOptions, type Features } from "../clustering/index.js";
-import { clusterDocuments } from "../clustering/index.js";
-import { type ErrorCode, ShelfwiseError } from "../errors.js";
-import { listDocuments } from "../input/documents.js";
-import { checkId } from "../input/ids.js";
-import { oneOf, optionsOf, parseOptions } from "../input/options.js";
-import { isRecord } from "../input/upload.js";
-import { splitOptions } from "../runtime/client.js";
-import { TEXT_FEATURES } from "../text/features.js";
-import type { TextOptions } from "../text/index.js";
-import type { DocumentObject, Id, Progress, RunOptions } from "../types.js";
+import { splitOptions } from "../client/calls.js";
+import {
+  type ClusterMethod,
+  type ClusterOptions,
+  type Features,
+  clusterDocuments,
+} from "../client/clustering.js";
+import { listDocuments } from "../contract/documents.js";
+import { TEXT_FEATURES, type TextOptions } from "../contract/text.js";
+import { type ErrorCode, ShelfwiseError } from "../core/errors.js";
+import { checkId } from "../core/ids.js";
+import { isRecord } from "../core/lists.js";
+import { oneOf, optionsOf, parseOptions } from "../core/options.js";
+import type { DocumentObject, Id, Progress, RunOptions } from "../core/types.js";
 import { adjustedRand, clusterF1, nmi } from "./cluster-metrics.js";
 
 export interface ClusterComparisonOptions extends RunOptions {

@@ -1,16 +1,16 @@
 import * as v from "valibot";
-import { type ErrorCode, ShelfwiseError } from "../errors.js";
-import { optionsOf, parseOptions } from "../input/options.js";
-import { invalidInput, isList, isRecord } from "../input/upload.js";
+import { splitOptions } from "../client/calls.js";
 import {
   type RecommenderData,
   type RecommenderMethod,
   type RecommenderOptions,
   type RecommenderReport,
   trainRecommender,
-} from "../recommenders/index.js";
-import { splitOptions } from "../runtime/client.js";
-import type { Progress, RunOptions } from "../types.js";
+} from "../client/recommenders.js";
+import { type ErrorCode, ShelfwiseError } from "../core/errors.js";
+import { invalidInput, isList, isRecord } from "../core/lists.js";
+import { optionsOf, parseOptions } from "../core/options.js";
+import type { Progress, RunOptions } from "../core/types.js";
 import { type Evaluation, cutoffsOption, evaluateRecommender } from "./recommenders.js";
 import { type Split, splitByUsers } from "./splits.js";
 

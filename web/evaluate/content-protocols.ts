@@ -1,13 +1,13 @@
 // The protocols of Wang and Blei (2011), and of Yamamoto, Mikawa and Goto.
 import * as v from "valibot";
-import { ShelfwiseError } from "../errors.js";
-import { listDocuments } from "../input/documents.js";
-import { checkId } from "../input/ids.js";
-import { optionsOf, parseOptions, whole } from "../input/options.js";
-import { invalidInput, isRecord } from "../input/upload.js";
-import type { Recommender } from "../recommenders/index.js";
-import { onlyRunOptions } from "../runtime/client.js";
-import type { Id, Interaction, InteractionColumns, RunOptions } from "../types.js";
+import { onlyRunOptions } from "../client/calls.js";
+import type { Recommender } from "../client/recommenders.js";
+import { listDocuments } from "../contract/documents.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { checkId } from "../core/ids.js";
+import { invalidInput, isRecord } from "../core/lists.js";
+import { optionsOf, parseOptions, whole } from "../core/options.js";
+import type { Id, Interaction, InteractionColumns, RunOptions } from "../core/types.js";
 import { randomBelow, shuffled } from "./random.js";
 import { checkCases, rankCases } from "./rank-cases.js";
 import { type Estimate, estimateOf, hitsOf } from "./ranking-metrics.js";

@@ -1,9 +1,9 @@
-import { ShelfwiseError } from "../errors.js";
-import { invalidInput, isRecord, listOf } from "../input/upload.js";
-import { checkLimit } from "../limits.js";
-import type { Recommender } from "../recommenders/index.js";
-import { copyIds } from "../recommenders/query.js";
-import type { Id, RunOptions } from "../types.js";
+import type { Recommender } from "../client/recommenders.js";
+import { copyIds } from "../contract/query.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
+import { invalidInput, isRecord, listOf } from "../core/lists.js";
+import type { Id, RunOptions } from "../core/types.js";
 import type { TestCase } from "./splits.js";
 
 /** Few enough results at a time that receiving them never blocks the page. */

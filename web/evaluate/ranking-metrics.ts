@@ -1,5 +1,5 @@
-import { ShelfwiseError, describe } from "../errors.js";
-import type { Id } from "../types.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
+import type { Id } from "../core/types.js";
 
 /** A mean over test cases. Two means that are less than twice this error apart may be noise. */
 export interface Estimate {

@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { optionsOf, parseOptions, whole } from "../input/options.js";
-import { LIMITS } from "../limits.js";
-import type { Recommender } from "../recommenders/index.js";
-import { copyIds } from "../recommenders/query.js";
-import { splitOptions } from "../runtime/client.js";
-import type { Id, RunOptions } from "../types.js";
+import { splitOptions } from "../client/calls.js";
+import type { Recommender } from "../client/recommenders.js";
+import { copyIds } from "../contract/query.js";
+import { LIMITS } from "../core/limits.js";
+import { optionsOf, parseOptions, whole } from "../core/options.js";
+import type { Id, RunOptions } from "../core/types.js";
 import { checkCases, rankCases } from "./rank-cases.js";
 import { type Estimate, type Hits, METRICS, estimateOf, hitsOf } from "./ranking-metrics.js";
 import type { TestCase } from "./splits.js";

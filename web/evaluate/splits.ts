@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { ShelfwiseError } from "../errors.js";
-import { between, optionsOf, parseOptions, whole } from "../input/options.js";
-import { LIMITS } from "../limits.js";
-import type { HistoryEntry } from "../recommenders/types.js";
-import type { Id, Interaction, InteractionColumns } from "../types.js";
+import type { HistoryEntry } from "../contract/recommenders.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { between, optionsOf, parseOptions, whole } from "../core/options.js";
+import type { Id, Interaction, InteractionColumns } from "../core/types.js";
 import { randomBelow, shuffled } from "./random.js";
 import { type Pair, pairsByUser } from "./user-rows.js";
 

@@ -1,7 +1,7 @@
-import { IdTable } from "../input/ids.js";
-import { checkRow, logOf } from "../input/interactions.js";
-import { invalidInput } from "../input/upload.js";
-import type { Id } from "../types.js";
+import { checkRow, logOf } from "../contract/interactions.js";
+import { IdTable } from "../core/ids.js";
+import { invalidInput } from "../core/lists.js";
+import type { Id } from "../core/types.js";
 
 /** All that one user did with one item. */
 export interface Pair {

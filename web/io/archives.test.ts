@@ -1,6 +1,6 @@
 import { constants, deflateRawSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../core/limits.js";
 import { file, zip } from "./fixtures/files.js";
 import { readDocuments, readInteractions } from "./index.js";
 

@@ -1,6 +1,6 @@
-import { type ShelfwiseError, describe } from "../errors.js";
-import { isId } from "../input/ids.js";
-import type { Id } from "../types.js";
+import { type ShelfwiseError, describe } from "../core/errors.js";
+import { isId } from "../core/ids.js";
+import type { Id } from "../core/types.js";
 import { cellOf } from "./pick-columns.js";
 import { type Row, type Table, invalidFile, isRecord, textOf } from "./table.js";
 

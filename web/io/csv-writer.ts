@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { ShelfwiseError, describe } from "../errors.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
 import { isRecord } from "./table.js";
 
 /** What a spreadsheet may run, after any blanks that it strips, in full-width forms too. */

@@ -1,5 +1,5 @@
-import { ShelfwiseError, describe } from "../errors.js";
-import { checkLimit } from "../limits.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
 import { Column, idReader, listOf, tagsReader } from "./cells.js";
 import { parseReadOptions } from "./options.js";
 import { type PickedTable, columnsFound } from "./pick-columns.js";

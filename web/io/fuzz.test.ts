@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import { file, fixtureText } from "./fixtures/files.js";
 import { previewFiles, readDocuments, readInteractions, toCsv } from "./index.js";
 

@@ -1,6 +1,6 @@
-import { ShelfwiseError } from "../errors.js";
-import { checkLimit } from "../limits.js";
-import type { Interaction } from "../types.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
+import type { Interaction } from "../core/types.js";
 import { Column, idReader } from "./cells.js";
 import { numberReader } from "./numbers.js";
 import { parseReadOptions } from "./options.js";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { between, oneOf, optionsOf, parseOptions } from "../input/options.js";
+import { between, oneOf, optionsOf, parseOptions } from "../core/options.js";
 import type { ReadOptions } from "./types.js";
 
 const column = v.nullish(v.string("a column's name, or null"));

@@ -1,5 +1,5 @@
-import { ShelfwiseError, describe } from "../errors.js";
-import { type Role, USUAL_NAMES, findColumn, namedColumns, nameKey } from "./column-names.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
+import { type Role, USUAL_NAMES, findColumn, nameKey, namedColumns } from "./column-names.js";
 import { type Table, invalidFile, textOf } from "./table.js";
 import type { Columns, PickedColumns } from "./types.js";
 

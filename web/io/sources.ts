@@ -1,8 +1,8 @@
-import { ShelfwiseError, describe, messageOf } from "../errors.js";
-import { checkLimit } from "../limits.js";
+import { ShelfwiseError, describe, messageOf } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
 import { invalidFile, placeInText } from "./table.js";
 import type { FileInput } from "./types.js";
-import { gunzip, UnpackedBytes } from "./unpack.js";
+import { UnpackedBytes, gunzip } from "./unpack.js";
 
 /** An unpacked file. */
 export interface Source {

@@ -1,5 +1,5 @@
-import { ShelfwiseError, messageOf } from "../errors.js";
-import { checkLimit } from "../limits.js";
+import { ShelfwiseError, messageOf } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
 import { type Source, openSources } from "./sources.js";
 import { invalidFile } from "./table.js";
 import type { FileInput, ItemFactors } from "./types.js";

@@ -1,4 +1,4 @@
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import type { FileFormat, PickedColumns } from "./types.js";
 
 export interface Row {

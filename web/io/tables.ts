@@ -1,4 +1,4 @@
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import { bibtexTable } from "./formats/bibtex.js";
 import { delimitedTable, hasKnownHeader } from "./formats/delimited.js";
 import { withKnownLayout } from "./formats/exports.js";

@@ -1,4 +1,4 @@
-import type { DocumentObject, Id } from "../types.js";
+import type { DocumentObject, Id } from "../core/types.js";
 
 /** A file, or several, such as the `FileList` of a folder. Archives are unpacked. */
 export type FileInput = Blob | Iterable<Blob>;

@@ -1,5 +1,5 @@
-import { messageOf } from "../errors.js";
-import { checkLimit } from "../limits.js";
+import { messageOf } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
 import { invalidFile } from "./table.js";
 
 /** Holds the files of one call to the limits on each and on all together. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { ShelfwiseError, describe } from "../errors.js";
-import { checkLimit } from "../limits.js";
-import type { Id } from "../types.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
+import type { Id } from "../core/types.js";
 
 /** The version of both the database and the exported file, which hold the same entries. */
 export const VERSION = 1;

@@ -4,11 +4,11 @@
  * @module shelfwise/profile
  */
 import * as v from "valibot";
-import { ShelfwiseError, describe } from "../errors.js";
-import { checkId } from "../input/ids.js";
-import { between, optionsOf, parseOptions } from "../input/options.js";
-import { checkLimit } from "../limits.js";
-import type { Id } from "../types.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
+import { checkId } from "../core/ids.js";
+import { checkLimit } from "../core/limits.js";
+import { between, optionsOf, parseOptions } from "../core/options.js";
+import type { Id } from "../core/types.js";
 import { type Entry, deserialize, serialize } from "./format.js";
 import { Store } from "./store.js";
 

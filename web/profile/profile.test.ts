@@ -4,7 +4,7 @@ import { IDBFactory } from "fake-indexeddb";
 import fc from "fast-check";
 import { openDB } from "idb";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import { openProfile } from "./index.js";
 
 const GOLDEN = readFileSync(new URL("golden/profile-1.json", import.meta.url), "utf8");

@@ -1,5 +1,5 @@
 import { type DBSchema, type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
-import { ShelfwiseError, messageOf } from "../errors.js";
+import { ShelfwiseError, messageOf } from "../core/errors.js";
 import { type Entry, VERSION, newerFormat } from "./format.js";
 
 /** One record for each item, keyed by its id as text, so that two tabs never rewrite a shared list. */

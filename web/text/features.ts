@@ -1,20 +1,11 @@
 import * as v from "valibot";
-import { whole } from "../input/options.js";
-import { checkLimit } from "../limits.js";
+import type { TextFeatures } from "../contract/text.js";
+import { checkLimit } from "../core/limits.js";
+import { whole } from "../core/options.js";
 import type { Corpus, Sequences } from "./corpus.js";
 import { type CountMatrix, countTerms } from "./counts.js";
 import { type TextRun, finish, finishAtOnce } from "./steps.js";
 import type { Vocabulary } from "./vocabulary.js";
-
-/** The values of `features` that are drawn from words and tags. */
-export const TEXT_FEATURES = [
-  "words",
-  "tags",
-  "words+tags",
-  "tags-as-words",
-  "tags-as-new-words",
-] as const;
-export type TextFeatures = (typeof TEXT_FEATURES)[number];
 
 const DEFAULT_TAG_WEIGHT = 1;
 

@@ -1,4 +1,4 @@
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import { fold } from "./characters.js";
 import { IntList } from "./int-list.js";
 

@@ -1,5 +1,4 @@
-import { ShelfwiseError, messageOf } from "../errors.js";
-import { settings } from "../runtime/settings.js";
+import { ShelfwiseError, messageOf } from "../core/errors.js";
 import * as english from "./english.js";
 
 /** What a module in `languages/` exports. Every word here is already folded to lower case. */
@@ -71,6 +70,9 @@ export function codeOf(tag: string): string {
   return ALIASES.get(code) ?? code;
 }
 
+/** Modules cannot be posted, so only an engine that runs in place finds any here. */
+export const given = { languages: {} as Record<string, object | undefined> };
+
 export function loadLanguages(tags: readonly string[]): Promise<Language[]> {
   return Promise.all([...new Set(tags.map(codeOf))].map(loadLanguage));
 }
@@ -78,8 +80,7 @@ export function loadLanguages(tags: readonly string[]): Promise<Language[]> {
 async function loadLanguage(code: string): Promise<Language> {
   if (code === "en") return english;
   if (code === UNDETERMINED) return { stopWords: [] };
-  const given = settings.languages[code];
-  if (given) return given as Language;
+  if (given.languages[code]) return given.languages[code] as Language;
   const url = FILES[code]().href;
   try {
     return (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as Language;

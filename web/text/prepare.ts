@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { DocumentObject } from "../types.js";
+import type { DocumentObject } from "../core/types.js";
 import { Analyzer } from "./analyzer.js";
 import { type Corpus, toSequences } from "./corpus.js";
 import { Frequencies } from "./frequencies.js";

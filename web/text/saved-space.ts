@@ -1,6 +1,7 @@
 import * as v from "valibot";
-import type { Part, StoredPart } from "../runtime/model-file/parts.js";
-import { FeatureSpace, TEXT_FEATURES, tagWeightOption } from "./features.js";
+import { TEXT_FEATURES } from "../contract/text.js";
+import type { Part, StoredPart } from "../format/parts.js";
+import { FeatureSpace, tagWeightOption } from "./features.js";
 import { Vocabulary } from "./vocabulary.js";
 
 export function saveSpace({ vocabulary, features, tagWeight }: FeatureSpace): Part {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { ShelfwiseError } from "../errors.js";
+import { ShelfwiseError } from "../core/errors.js";
 import { textOptions } from "./options.js";
 
 /** Goes up whenever the same text and settings would give other terms. */

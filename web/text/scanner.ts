@@ -1,6 +1,6 @@
-import { ShelfwiseError } from "../errors.js";
-import { checkLimit } from "../limits.js";
-import type { DocumentObject } from "../types.js";
+import { ShelfwiseError } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
+import type { DocumentObject } from "../core/types.js";
 import {
   DIGIT,
   HIGH_SURROGATE,

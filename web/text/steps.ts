@@ -1,4 +1,4 @@
-import type { Progress } from "../types.js";
+import type { Progress } from "../core/types.js";
 
 /** The call that text is prepared for. */
 export interface TextRun {

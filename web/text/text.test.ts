@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseOptions } from "../input/options.js";
+import { parseOptions } from "../core/options.js";
 import { FeatureSpace, Vocabulary, countEmpty, prepareText, textOptions } from "./index.js";
 import { LANGUAGE_CODES, loadLanguages } from "./language.js";
 

@@ -1,4 +1,4 @@
-import type { DocumentObject } from "../types.js";
+import type { DocumentObject } from "../core/types.js";
 import { Analyzer } from "./analyzer.js";
 import { fold } from "./characters.js";
 import { type Corpus, toSequences } from "./corpus.js";

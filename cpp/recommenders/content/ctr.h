@@ -13,6 +13,8 @@ struct CtrOptions {
   float userRegularization = 0;
   float unobservedWeight = 0;
   int epochs = 0;
+
+  SHELFWISE_FIELDS(itemRegularization, userRegularization, unobservedWeight, epochs)
 };
 
 /// What the log adds to the topics. An item's vector is its θ plus its offset, so it follows an

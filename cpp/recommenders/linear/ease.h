@@ -15,6 +15,8 @@ struct EaseOptions {
   int neighbors = 0;
   /// Inverts the whole of the smaller Gram matrix, and not blocks of similar items.
   bool exact = true;
+
+  SHELFWISE_FIELDS(regularization, popularityPenalty, neighbors, exact)
 };
 
 Task<RecommenderPtr> trainEase(Context& context, const SparseMatrix& interactions,

@@ -45,6 +45,8 @@ struct WmfOptions {
   int epochs = 0;
   float regularization = 0;
   float unobservedWeight = 0;
+
+  SHELFWISE_FIELDS(factors, epochs, regularization, unobservedWeight)
 };
 
 Task<RecommenderPtr> trainWmf(Context& context, const SparseMatrix& interactions,

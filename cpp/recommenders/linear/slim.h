@@ -13,6 +13,8 @@ struct SlimOptions {
   float sparsity = 0;
   /// The most weights that are kept from one item to others.
   int neighbors = 0;
+
+  SHELFWISE_FIELDS(regularization, sparsity, neighbors)
 };
 
 Task<RecommenderPtr> trainSlim(Context& context, const SparseMatrix& interactions,

@@ -22,6 +22,9 @@ struct AutoencoderOptions {
   /// β rises linearly to its cap over this many epochs.
   float annealEpochs;
   Schedule schedule;
+
+  SHELFWISE_FIELDS(variational, userVectors, hidden, latent, likelihood, positiveWeight, dropout,
+                   learningRate, annealEpochs, schedule)
 };
 
 /// Minimises the sum over users of the loss in likelihood.h, plus β · KL for each user of a VAE, or

@@ -14,6 +14,8 @@ struct NcfOptions {
   int negatives;
   float learningRate;
   Schedule schedule;
+
+  SHELFWISE_FIELDS(latent, hidden, negatives, learningRate, schedule)
 };
 
 /// Trains the model of ncf.h. An example is an observed pair, with the loss

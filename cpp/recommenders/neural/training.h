@@ -62,6 +62,9 @@ struct Schedule {
   float regularization;
   /// Above 1, the regularisation is also multiplied or divided by this while that helps.
   float searchFactor;
+
+  SHELFWISE_FIELDS(epochs, leastEpochs, pretrainingEpochs, batchSize, heldOutUsers, refit,
+                   regularization, searchFactor)
 };
 
 struct Fit {
@@ -70,6 +73,8 @@ struct Fit {
   float regularization = 0;
   /// NDCG@100 on the held-out users after each epoch, at the chosen regularisation.
   Floats curve;
+
+  SHELFWISE_FIELDS(model, epochs, regularization, curve)
 };
 
 using NetworkMaker =

@@ -1,4 +1,4 @@
-import { describe, messageOf } from "../../errors.js";
+import { describe, messageOf } from "../../core/errors.js";
 import {
   type FieldRecord,
   type Table,

@@ -1,7 +1,7 @@
 import MarkdownIt from "markdown-it";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../core/errors.js";
 import { baseName } from "../sources.js";
 import { type Table, invalidFile, isRecord, tableOfRecords, textOf } from "../table.js";
 import { readHtml } from "./html.js";

@@ -1,0 +1,132 @@
+import type {
+  DocumentInput,
+  DocumentObject,
+  Id,
+  Interaction,
+  InteractionColumns,
+  RunOptions,
+  WeightedTerm,
+} from "../core/types.js";
+
+/** What a recommender learns from: a log, a catalogue, or both. */
+export interface RecommenderData {
+  interactions?: Iterable<Interaction> | InteractionColumns;
+  /** Documents with ids. Their order is the catalogue's, and items that only the log names follow. */
+  items?: Iterable<DocumentInput>;
+}
+
+/** The options that every method takes. */
+export interface CommonRecommenderOptions extends RunOptions {
+  /** The largest that the saved model may be, without users. Weights are rounded to fit. */
+  maxBytes?: number;
+  /**
+   * Keeps items with fewer users out of the collaborative weights, which could reveal those users'
+   * histories. The default is 5 from 1,000 users up, and 1 below that.
+   */
+  minUsers?: number;
+}
+
+/** An id (a string is always one), a weighted id or, for methods that read content, a document. */
+export type HistoryEntry =
+  Id | { item: Id; weight?: number } | (DocumentObject & { weight?: number });
+
+/** Whom to recommend for. */
+export interface Query {
+  history?: Iterable<HistoryEntry>;
+  /** A user of the training log. Their history is added to any that is given. */
+  user?: Id;
+  /** These are never returned, and items like them are lowered. */
+  dislikes?: Iterable<Id>;
+}
+
+/** Filters apply before `count`. Unknown ids in them are skipped. */
+export interface FilterOptions extends RunOptions {
+  /** 10 by default. */
+  count?: number;
+  exclude?: Iterable<Id>;
+  /** Ranks only these. */
+  among?: Iterable<Id>;
+}
+
+export interface RecommendOptions extends FilterOptions {
+  /** Lets the history's own items be returned, as for repeat purchases. */
+  includeHistory?: boolean;
+  /** From 0, the default, which ranks by score, to 1, which spreads the list over the history's interests. */
+  diversity?: number;
+}
+
+export interface CountOptions extends RunOptions {
+  /** The most entries in each list. 10 by default. */
+  count?: number;
+}
+
+export interface Recommendation {
+  item: Id;
+  score: number;
+  /** The model had nothing to go on for this item, so its place comes from its popularity. */
+  fallback?: true;
+}
+
+/** A topic that matters to a reader or to a recommendation. */
+export interface Interest {
+  topic: number;
+  weight: number;
+  words: WeightedTerm[];
+  tags: WeightedTerm[];
+}
+
+/** Why an item is recommended. All but `items` are empty for a method that reads no content. */
+export interface Explanation {
+  /**
+   * History items, largest weight first. For a linear model the weights are the terms of the score's
+   * sum; otherwise each is what the score loses without that item.
+   */
+  items: { item: Id; weight: number }[];
+  topics: Interest[];
+  words: WeightedTerm[];
+  tags: WeightedTerm[];
+}
+
+/** What training was given and what it did. Methods add fields of their own. */
+export interface TrainingCounts {
+  users: number;
+  items: number;
+  /** Distinct pairs of a user and an item. */
+  interactions: number;
+  /** Rows that were added to an earlier row of the same pair. */
+  repeats: number;
+  /** Rows dropped for a weight of 0. */
+  zeroWeights: number;
+  /** Items of the log with fewer users than `minUsers`. */
+  rareItems: number;
+  /** Items that the log names and `items` lacks, where `items` was given. They are kept. */
+  itemsWithoutDocuments: number;
+  /** Documents in `items` with nothing to read. They are kept. */
+  emptyDocuments: number;
+  /** Where settings were searched for: each trial, in order. `auto` starts with the popularity baseline. */
+  tried?: Trial[];
+  /** The users that `auto` tuned on. 0 means that the log was too small, and defaults were used. */
+  heldOutUsers?: number;
+  /** For a model from `importFactors`: the objective that histories are folded in with. */
+  imported?: { regParam: number; alpha: number };
+}
+
+export interface Trial {
+  method: string;
+  options: object;
+  /** NDCG@100 on the held-out users. */
+  ndcg: number;
+}
+
+/** Item factors that were trained elsewhere: a row for each id. */
+export interface ImportedFactors {
+  items: ArrayLike<Id>;
+  factors: readonly ArrayLike<number>[];
+}
+
+/** The settings that Spark's implicit ALS was trained with. A saved model does not hold them. */
+export interface ImportOptions extends RunOptions {
+  regParam: number;
+  /** 1 by default, as in Spark. */
+  alpha?: number;
+}

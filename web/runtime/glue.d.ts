@@ -1,5 +1,0 @@
-// Emscripten's output, which scripts/bundle.js puts beside the bundles.
-declare module "#glue/*" {
-  const glue: import("./wasm.js").Glue;
-  export default glue;
-}

@@ -1,0 +1,129 @@
+import { ShelfwiseError } from "../core/errors.js";
+import type { Progress } from "../core/types.js";
+import type { NativeFunctions, NativeTasks } from "./bindings.js";
+import type { LoadedWasm } from "./load.js";
+import { type Handle, nativeError } from "./module.js";
+
+/** What a run needs from the engine. */
+export interface RunHost {
+  wasm: LoadedWasm;
+  yieldToEvents: () => Promise<void>;
+  /** Bytes that neither live models nor other runs have a claim to. */
+  freeBytes: (run: Run) => number;
+  report?: (progress: Progress) => void;
+}
+
+interface JobState extends Required<Progress> {
+  finished: boolean;
+  result?: unknown;
+}
+
+const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString("en")} MB`;
+
+/** One call's life in the worker: its way into C++, its pauses, its progress and what it owns. */
+export class Run {
+  /** Set from outside; the next pause then throws. */
+  aborted = false;
+  /** The memory that the run has said it needs. */
+  reservedBytes = 0;
+  /** Gives more fields for each progress event. */
+  details?: () => object | undefined;
+  readonly #host: RunHost;
+  readonly #owned = new Set<Handle>();
+  #hasStepped = false;
+  #quiet = 0;
+
+  constructor(
+    host: RunHost,
+    readonly seed: number,
+    readonly threads: number,
+  ) {
+    this.#host = host;
+  }
+
+  /** Calls a short C++ function. @internal */
+  call<Name extends keyof NativeFunctions>(
+    name: Name,
+    ...args: Parameters<NativeFunctions[Name]>
+  ): ReturnType<NativeFunctions[Name]> {
+    return this.#invoke(name, args) as ReturnType<NativeFunctions[Name]>;
+  }
+
+  /** Steps a C++ task to its end, with progress and pauses between the steps. @internal */
+  async task<Name extends keyof NativeTasks>(
+    name: Name,
+    ...args: Parameters<NativeTasks[Name]>
+  ): Promise<ReturnType<NativeTasks[Name]>> {
+    const job = this.#invoke(name, [this.seed, this.threads, ...args]) as Handle;
+    try {
+      for (;;) {
+        // A call that takes one step in all, as `recommend` does, never waits behind other work.
+        if (this.#hasStepped) await this.pause();
+        this.#hasStepped = true;
+        const { finished, result, loss, ...progress } = this.#invoke("stepJob", [job]) as JobState;
+        if (progress.phase) this.report(Number.isFinite(loss) ? { ...progress, loss } : progress);
+        if (finished) return result as ReturnType<NativeTasks[Name]>;
+      }
+    } finally {
+      this.free([job]);
+    }
+  }
+
+  /** Lets other calls and an abort in. Work in TypeScript awaits this about every 50 ms. */
+  async pause(): Promise<void> {
+    await this.#host.yieldToEvents();
+    if (this.aborted) throw new ShelfwiseError("internal", "The call was aborted.");
+  }
+
+  /** Whether the caller listens, so that progress is worth working out. */
+  get wantsProgress(): boolean {
+    return this.#host.report !== undefined && this.#quiet === 0;
+  }
+
+  report(progress: Progress): void {
+    if (this.#quiet === 0) this.#host.report?.({ ...progress, ...this.details?.() });
+  }
+
+  /** Reports `progress` in place of whatever `work` reports, as for one trial of a search. */
+  async during<Result>(progress: Progress, work: () => Promise<Result>): Promise<Result> {
+    this.report(progress);
+    this.#quiet++;
+    try {
+      return await work();
+    } finally {
+      this.#quiet--;
+    }
+  }
+
+  /**
+   * Refuses work whose peak would not fit. `work` names it, as in `"ease" on 90,000 items`, and
+   * `wayOut` is a sentence that says what would fit.
+   */
+  reserve(bytes: number, work: string, wayOut: string): void {
+    const free = this.#host.freeBytes(this);
+    if (bytes > free) {
+      throw new ShelfwiseError(
+        "out-of-memory",
+        `${work} needs about ${megabytes(bytes)} of memory, and ${megabytes(Math.max(free, 0))} are free. ${wayOut}`,
+      );
+    }
+    this.reservedBytes = Math.max(this.reservedBytes, bytes);
+  }
+
+  /** Deletes those of the handles that this run made, sooner than at its end. */
+  free(handles: Iterable<Handle> = this.#owned): void {
+    for (const handle of handles) if (this.#owned.delete(handle)) handle.delete();
+  }
+
+  /** Hands handles over to a stored model. */
+  disown(handles: Iterable<Handle>): void {
+    for (const handle of handles) this.#owned.delete(handle);
+  }
+
+  #invoke(name: string, args: unknown[]): unknown {
+    const { value, error, handles } = this.#host.wasm.module.call(name, args);
+    for (const handle of handles ?? []) this.#owned.add(handle);
+    if (error !== undefined) throw nativeError(error);
+    return value;
+  }
+}

@@ -1,0 +1,34 @@
+import type { ModelKind } from "../contract/model.js";
+import { openModel } from "../format/model-file.js";
+import { loadClusters } from "../models/clustering/load.js";
+import { clusterDocuments, trainClusters } from "../models/clustering/train.js";
+import { importFactors } from "../models/recommenders/linear/import-factors.js";
+import { loadRecommender } from "../models/recommenders/load.js";
+import { trainRecommender } from "../models/recommenders/train.js";
+import type { ModelLoader, StoredModel } from "../models/stored-model.js";
+import { loadTopics } from "../models/topics/stored.js";
+import { trainTopics } from "../models/topics/train.js";
+import type { Run } from "../wasm/run.js";
+
+const loaders: Record<ModelKind, ModelLoader> = {
+  topics: loadTopics,
+  clusters: loadClusters,
+  recommender: loadRecommender,
+};
+
+/** What the page can ask of the worker. Each takes the run first. */
+export const operations = {
+  trainTopics,
+  clusterDocuments,
+  trainClusters,
+  trainRecommender,
+  importFactors,
+  async loadModel(run: Run, bytes: Uint8Array, wanted?: ModelKind): Promise<StoredModel> {
+    // The file's own arrays, the loader's copy and the model; int8 widens fourfold.
+    run.reserve(3 * bytes.length, "Loading this model", "Dispose of other models first.");
+    const { kind, part, report } = openModel(bytes, wanted);
+    return loaders[kind](run, part, report);
+  },
+};
+
+export type Operations = typeof operations;
