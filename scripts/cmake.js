@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { ROOT, SetupError, run, say, which } from "./shell.js";
+import { CACHE, ROOT, SetupError, run, say, which } from "./shell.js";
 import { findToolchain } from "./toolchain.js";
 
 /**
@@ -13,8 +13,18 @@ export async function cmakeBuild(name, { wasm = false, defines = {}, targets = [
   const toolchain = await findToolchain();
   const folder = join(ROOT, "build", name);
   const ccache = which("ccache");
-  const env = { ...toolchain.env, CCACHE_BASEDIR: ROOT, CCACHE_NOHASHDIR: "1" };
-  const settings = { ...(ccache && { CMAKE_CXX_COMPILER_LAUNCHER: ccache }), ...defines };
+  const env = {
+    ...toolchain.env,
+    CCACHE_BASEDIR: ROOT,
+    CCACHE_NOHASHDIR: "1",
+    CCACHE_DEPEND: "1",
+    CCACHE_SLOPPINESS: "pch_defines,time_macros",
+  };
+  const settings = {
+    ...(ccache && { CMAKE_CXX_COMPILER_LAUNCHER: ccache }),
+    ...(wasm && { SHELFWISE_CACHE: CACHE }),
+    ...defines,
+  };
   const args = ["-B", folder, "--log-level=WARNING", ...toolchain.cmakeArgs];
   args.push(...Object.entries(settings).map(([key, value]) => `-D${key}=${value}`));
 

@@ -6,6 +6,8 @@ set(FEATURES -msimd128 -fwasm-exceptions -Wno-version-check)
 add_compile_options(${FEATURES} -pthread)
 add_compile_definitions(NDEBUG)
 add_core_library(core)
+include(cpp/cmake/precompiled.cmake)
+precompile_headers(core -O2)
 
 # Unrolling and inlining everywhere add a fifth to the download. Only the hot loops repay them.
 set(HOT "/(kernels/[^/]*|sampler|least_squares|information|ward_linkage)\\.cpp$")
@@ -25,12 +27,14 @@ list(FILTER BINDING_SOURCES EXCLUDE REGEX "/describe\\.cpp$")
 # Prints the bindings' TypeScript types.
 add_executable(describe ${DESCRIBED_SOURCES})
 target_compile_definitions(describe PRIVATE SHELFWISE_DESCRIBE)
+precompile_headers(describe -O0 emscripten/bind.h)
 target_link_libraries(describe PRIVATE core)
 target_link_options(describe PRIVATE ${FEATURES} -lembind -sENVIRONMENT=node -sASSERTIONS=0)
 set_target_properties(describe PROPERTIES SUFFIX .cjs)
 
 add_library(bindings OBJECT ${BINDING_SOURCES})
 target_compile_options(bindings PRIVATE -Oz)
+precompile_headers(bindings -Oz emscripten/bind.h)
 target_link_libraries(bindings PUBLIC core)
 
 add_link_options(

@@ -78,6 +78,18 @@ export interface Call {
 
 let lastId = 0;
 
+const abortListeners = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Calls on one signal share one listener, since Node warns of a leak past ten. */
+function listenersOf(signal: AbortSignal): Set<() => void> {
+  const known = abortListeners.get(signal);
+  if (known) return known;
+  const listeners = new Set<() => void>();
+  abortListeners.set(signal, listeners);
+  signal.addEventListener("abort", () => listeners.forEach((listener) => listener()));
+  return listeners;
+}
+
 /** Sends every chunk but the last, which goes with the call. Each reply ends a task of the page's. */
 async function sendUploads({ session, args }: Call, id: number, isStopped: () => boolean) {
   const sent = [...args];
@@ -108,18 +120,19 @@ export function send(call: Call): { outcome: Promise<Outcome>; finished: Promise
 
   let stopped = false;
   let begun = false;
+  let committed = false;
   const stop = (reason: unknown) => {
     stopped = true;
     session.listeners.delete(id);
     if (begun && !session.ended) void session.worker.abort(id);
     reject(reason);
   };
-  const onAbort = () => stop(signal?.reason);
+  const onAbort = () => committed || stop(signal?.reason);
   const tell = (progress: Progress) => {
     try {
       onProgress?.(progress);
     } catch (error) {
-      stop(error);
+      if (!committed) stop(error);
     }
   };
 
@@ -127,7 +140,7 @@ export function send(call: Call): { outcome: Promise<Outcome>; finished: Promise
     await call.after;
     if (stopped) return;
     begun = true;
-    session.listeners.set(id, tell);
+    session.listeners.set(id, { progress: tell, commit: () => (committed = true) });
     const args = await sendUploads(call, id, () => stopped);
     if (stopped) return;
     const wantsProgress = onProgress !== undefined;
@@ -139,6 +152,7 @@ export function send(call: Call): { outcome: Promise<Outcome>; finished: Promise
       seed,
       threads,
       wantsProgress,
+      mayAbort: wantsProgress || signal !== undefined,
     });
     if (reply.kept) session.adoptModel();
     if (reply.kept && stopped) session.disposeModel(reply.kept.id);
@@ -147,12 +161,12 @@ export function send(call: Call): { outcome: Promise<Outcome>; finished: Promise
   };
 
   if (signal?.aborted) onAbort();
-  signal?.addEventListener("abort", onAbort);
+  const listeners = signal && listenersOf(signal).add(onAbort);
   const finished = session
     .use(perform)
     .catch(stop)
     .finally(() => {
-      signal?.removeEventListener("abort", onAbort);
+      listeners?.delete(onAbort);
       session.listeners.delete(id);
     });
   return { outcome, finished };

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { ModelKind } from "../contract/model.js";
 import type { Kept } from "../contract/protocol.js";
+import { Upload } from "../contract/upload.js";
 import { ShelfwiseError } from "../core/errors.js";
 import type { RunOptions } from "../core/types.js";
 import type { StoredModel } from "../models/stored-model.js";
@@ -24,6 +25,7 @@ export class RemoteModel<Stored extends StoredModel = StoredModel> {
   readonly #id: number;
   readonly #running = new Set<Promise<void>>();
   #lastChange?: Promise<void>;
+  #batch?: { name: string; rows: unknown[]; done: Promise<unknown> };
   #disposed = false;
 
   /** Calls an operation that returns a stored model. */
@@ -62,6 +64,21 @@ export class RemoteModel<Stored extends StoredModel = StoredModel> {
     return this.#send(name, args, options, true) as Promise<ResultOf<Stored[Name]>>;
   }
 
+  /** `change` with one list. Such calls that wait in a row are sent as one, with their lists joined. */
+  changeInBatch(name: keyof Stored & string, rows: unknown[]): Promise<unknown> {
+    if (this.#batch?.name === name && !this.#disposed) {
+      for (const row of rows) this.#batch.rows.push(row);
+      return this.#batch.done;
+    }
+    const close = () => {
+      if (this.#batch?.rows === rows) this.#batch = undefined;
+      return [rows].values();
+    };
+    const done = this.#send(name, [new Upload({ [Symbol.iterator]: close })], {}, true);
+    this.#batch = { name, rows, done };
+    return done;
+  }
+
   async save(options: unknown): Promise<Uint8Array<ArrayBuffer>> {
     const [run, rest] = splitOptions(options, "save");
     return (await this.#send("save", [rest], run, false)) as Uint8Array<ArrayBuffer>;
@@ -81,12 +98,19 @@ export class RemoteModel<Stored extends StoredModel = StoredModel> {
     }
     const session = this.#session;
     if (session.ended) throw session.ended;
+    this.#batch = undefined;
     const after = changes ? Promise.all(this.#running) : this.#lastChange;
     const { outcome, finished } = send({ session, model: this.#id, name, args, options, after });
-    if (changes) this.#lastChange = finished;
+    if (changes) {
+      this.#lastChange = finished;
+      // It ends after all of them.
+      this.#running.clear();
+    }
     this.#running.add(finished);
     void finished.then(() => this.#running.delete(finished));
-    return (await outcome).value;
+    const { value, warnings } = await outcome;
+    if (warnings) this.report.warnings = warnings;
+    return value;
   }
 }
 

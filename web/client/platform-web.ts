@@ -1,5 +1,5 @@
 import type { Connect, Link } from "../contract/protocol.js";
-import { messageOf } from "../core/errors.js";
+import { ShelfwiseError, messageOf } from "../core/errors.js";
 import { workerOfAnyOrigin } from "../worker/any-origin.js";
 import { channelOf, serveInBrowser } from "../worker/browser.js";
 // A service worker may not use import(), so the engine that runs in place is imported statically.
@@ -22,6 +22,12 @@ function runInPlace(cause: string): Link {
 }
 
 export const connect: Connect = (onLost) => {
+  if (globalThis.navigator?.userAgent === "Cloudflare-Workers") {
+    throw new ShelfwiseError(
+      "unsupported",
+      "Cloudflare Workers cannot compile WebAssembly as they run, so they cannot train or load a model. Do that in Node or in the page.",
+    );
+  }
   let worker: Worker;
   try {
     worker = startWorker(onLost);

@@ -88,7 +88,7 @@ export class Recommender extends Model<StoredRecommender> {
 
   /** Removes items for good. Unknown ids are skipped. */
   async removeItems(ids: Iterable<Id>): Promise<void> {
-    await this.remote.change("removeItems", [copyIds(ids, "ids")]);
+    await this.remote.changeInBatch("removeItems", copyIds(ids, "ids"));
   }
 }
 

@@ -10,7 +10,7 @@ let current: Session | undefined;
 /** One worker's life, from the page's side. */
 export class Session {
   readonly worker: BirpcReturn<WorkerSide, PageSide>;
-  readonly listeners = new Map<number, (progress: Progress) => void>();
+  readonly listeners = new Map<number, { progress(progress: Progress): void; commit(): boolean }>();
   /** Why the session ended, once it has. */
   ended?: ShelfwiseError;
   readonly #link: Link;
@@ -35,7 +35,10 @@ export class Session {
   private constructor() {
     this.#link = connect((cause) => this.#lose(cause));
     this.worker = createBirpc<WorkerSide, PageSide>(
-      { progress: (id, progress) => this.listeners.get(id)?.(progress) },
+      {
+        progress: (id, progress) => this.listeners.get(id)?.progress(progress),
+        commit: (id) => this.listeners.get(id)?.commit() ?? false,
+      },
       { post: this.#link.post, on: this.#link.on, timeout: -1, eventNames: ["abort", "dispose"] },
     );
     this.#ready = this.worker.start(settings.wasm).then(({ failure }) => {

@@ -1,4 +1,4 @@
-import type { CountChoice, Id, RunOptions, WeightedTerm } from "../core/types.js";
+import type { CountChoice, Id, RunOptions, Warning, WeightedTerm } from "../core/types.js";
 import type { TextFeatures, TextOptions } from "./text.js";
 import type { SamplerOptions } from "./topics.js";
 
@@ -64,6 +64,8 @@ export interface ClusterReport {
   carriedOver?: boolean;
   /** Given to the same call with the same documents, they repeat the run without any search. */
   options: ClusterOptions;
+  /** The run worked, but the user should know these. */
+  warnings: Warning[];
 }
 
 export interface Clustering {

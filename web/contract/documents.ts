@@ -1,9 +1,9 @@
 import type { Matrix } from "../core/arrays.js";
 import { ShelfwiseError, describe } from "../core/errors.js";
-import { IdTable, checkId } from "../core/ids.js";
+import { IdTable, checkId, isId } from "../core/ids.js";
 import { checkLimit } from "../core/limits.js";
 import { invalidInput, isRecord, listOf } from "../core/lists.js";
-import type { Id } from "../core/types.js";
+import type { Fields, Id } from "../core/types.js";
 import { type Upload, uploadRows } from "./upload.js";
 
 /** A document as the worker gets it: checked, and with no field that the library does not read. */
@@ -13,9 +13,20 @@ export interface CheckedDocument {
   tokens?: string[];
   tags?: string[];
   vector?: Float32Array;
+  title?: string;
+  time?: number;
+  /** Whether `time` came as a Date. */
+  isDate?: boolean;
+  group?: Id;
+  fields?: Fields;
+  /** Which of `title`, `time`, `group` and `fields` were of another type. */
+  ignored?: string[];
+  /** Where there is nothing to read: the keys that the caller's object has. */
+  keys?: string[];
 }
 
 const CHARACTERS_PER_COST = 50;
+const MOST_KEYS = 12;
 
 function copyStrings(value: unknown, where: string): string[] {
   if (!Array.isArray(value)) throw invalidInput(where, "an array of strings", value);
@@ -50,6 +61,32 @@ function lengthOf({ text = "", tokens = [], tags = [] }: CheckedDocument): numbe
   return tags.reduce(add, tokens.reduce(add, text.length));
 }
 
+export const hasContent = ({ text, tokens, tags, vector }: CheckedDocument) =>
+  Boolean(text?.trim() || tokens?.length || tags?.length || vector);
+
+const isFieldValue = (value: unknown) =>
+  Array.isArray(value)
+    ? Array.from<unknown>(value).every((each) => typeof each === "string")
+    : isId(value) || typeof value === "boolean";
+
+/** Callers pass their own rows as they are, so a value of another type is left out and not refused. */
+function copyDetails({ title, time, group, fields }: Record<string, unknown>, to: CheckedDocument) {
+  const ignore = (key: string, value: unknown) => value != null && (to.ignored ??= []).push(key);
+  if (typeof title === "string") to.title = title;
+  else ignore("title", title);
+  if (Number.isFinite(time instanceof Date ? time.getTime() : time)) {
+    to.time = Number(time);
+    to.isDate = time instanceof Date;
+  } else ignore("time", time);
+  if (isId(group)) to.group = group;
+  else ignore("group", group);
+  if (!isRecord(fields)) return void ignore("fields", fields);
+  const kept = Object.entries(fields)
+    .filter(([, value]) => isFieldValue(value) || void ignore("fields", value))
+    .map(([name, value]) => [name, Array.isArray(value) ? Array.from<string>(value) : value]);
+  to.fields = Object.fromEntries(kept) as Fields;
+}
+
 /** Checks one document and copies the fields that count. A field that is null is absent. */
 export function copyDocument(input: unknown, where: string): CheckedDocument {
   const source = typeof input === "string" ? { text: input } : input;
@@ -62,14 +99,24 @@ export function copyDocument(input: unknown, where: string): CheckedDocument {
   if (tokens != null) document.tokens = copyStrings(tokens, `${where}.tokens`);
   if (tags != null) document.tags = copyStrings(tags, `${where}.tags`);
   if (vector != null) document.vector = copyVector(vector, `${where}.vector`);
+  copyDetails(source, document);
+  if (document.title && !document.text?.trim() && !document.tokens?.length)
+    document.text = document.title;
+  if (!hasContent(document)) document.keys = Object.keys(source).slice(0, MOST_KEYS);
   checkLimit("documentLength", lengthOf(document), `characters in ${where}`);
   return document;
 }
 
 /** A document's share of a chunk. */
-export function costOfDocument({ text, tokens, tags, vector }: CheckedDocument): number {
+export function costOfDocument({
+  text,
+  tokens,
+  tags,
+  vector,
+  fields = {},
+}: CheckedDocument): number {
   const bulk = ((text?.length ?? 0) + 4 * (vector?.length ?? 0)) / CHARACTERS_PER_COST;
-  return 4 + bulk + (tokens?.length ?? 0) + (tags?.length ?? 0);
+  return 4 + bulk + 2 * Object.keys(fields).length + (tokens?.length ?? 0) + (tags?.length ?? 0);
 }
 
 /** Refuses too much in all before any of it is copied. */
@@ -96,6 +143,38 @@ export function uploadDocuments(documents: unknown, where = "documents"): Upload
   const rows = listDocuments(documents, where);
   checkTotals(rows, where);
   return uploadRows(rows, (row, index) => copyDocument(row, `${where}[${index}]`), costOfDocument);
+}
+
+/** Refuses documents of which none has anything to read, as when the text is under another key. */
+export function requireContent(documents: CheckedDocument[], where = "documents"): void {
+  if (documents.length === 0 || documents.some(hasContent)) return;
+  const keys = [...new Set(documents.flatMap(({ keys = [] }) => keys))].slice(0, MOST_KEYS);
+  throw new ShelfwiseError(
+    "invalid-input",
+    `None of the ${where} has anything to read. Their keys are: ${keys.map(describe).join(", ") || "none"}. Put the content in "text", "title", "tokens", "tags" or "vector".`,
+  );
+}
+
+const DETAILS = {
+  title: "a string",
+  time: "a Date or a finite number",
+  group: "a string or a number",
+  fields: "an object of strings, numbers, booleans and lists of strings",
+};
+
+/** Tells of the details that were left out for their type. */
+export function warnOfIgnored(
+  documents: CheckedDocument[],
+  run: { warn(code: string, message: string): void },
+): void {
+  for (const [key, expected] of Object.entries(DETAILS)) {
+    const count = documents.filter(({ ignored }) => ignored?.includes(key)).length;
+    if (count === 0) continue;
+    run.warn(
+      `ignored-${key}`,
+      `In ${count} of the documents, "${key}" is not ${expected}, and what does not fit was ignored.`,
+    );
+  }
 }
 
 /** The documents' ids in order, with the index standing in for an absent one. A repeat is an error. */

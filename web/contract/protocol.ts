@@ -1,7 +1,7 @@
 // The page and the worker talk through birpc. A call is any number of `upload`s, then one `call`,
 // all under one id; `progress` events come back under that id until the call's outcome does.
 import type { ErrorCode } from "../core/errors.js";
-import type { Progress } from "../core/types.js";
+import type { Progress, Warning } from "../core/types.js";
 import type { ModelKind, ModelReport } from "./model.js";
 
 export type Build = "threads" | "single";
@@ -44,6 +44,8 @@ export interface Request {
   seed: number;
   threads?: number;
   wantsProgress: boolean;
+  /** Whether the page may stop the call, so that a change must ask to `commit`. */
+  mayAbort?: boolean;
 }
 
 /** A model that the worker keeps until it is told to dispose of it. */
@@ -66,6 +68,8 @@ export interface Outcome {
   value?: unknown;
   kept?: Kept;
   failure?: Failure;
+  /** All of the model's warnings, if the call added any. */
+  warnings?: Warning[];
 }
 
 export interface WorkerSide {
@@ -79,6 +83,8 @@ export interface WorkerSide {
 
 export interface PageSide {
   progress(id: number, progress: Progress): void;
+  /** False if the call was aborted. After true, it no longer can be. */
+  commit(id: number): boolean;
 }
 
 export interface Channel {

@@ -5,6 +5,7 @@ import type {
   Interaction,
   InteractionColumns,
   RunOptions,
+  Warning,
   WeightedTerm,
 } from "../core/types.js";
 
@@ -109,6 +110,8 @@ export interface TrainingCounts {
   heldOutUsers?: number;
   /** For a model from `importFactors`: the objective that histories are folded in with. */
   imported?: { regParam: number; alpha: number };
+  /** The run worked, but the user should know these. */
+  warnings: Warning[];
 }
 
 export interface Trial {

@@ -1,4 +1,11 @@
-import type { CountChoice, Id, Progress, RunOptions, WeightedTerm } from "../core/types.js";
+import type {
+  CountChoice,
+  Id,
+  Progress,
+  RunOptions,
+  Warning,
+  WeightedTerm,
+} from "../core/types.js";
 import type { TextFeatures, TextOptions } from "./text.js";
 
 export type TopicMethod = "lda" | "mm-lda" | "nmf";
@@ -54,6 +61,8 @@ export interface TopicReport {
   choice?: CountChoice;
   /** Given to `trainTopics` with the same documents, they repeat the run without any search. */
   options: TopicOptions;
+  /** The run worked, but the user should know these. */
+  warnings: Warning[];
 }
 
 export interface TopicListOptions extends RunOptions {

@@ -23,6 +23,10 @@ export const LIMITS = Object.freeze({
   /** Bytes that an archive may unpack to. */
   unpackedBytes: 1_000_000_000,
   modelBytes: 2_000_000_000,
+  /** Bytes of a model file's header, which holds its options and the names of its tensors. */
+  modelHeaderBytes: 8_000_000,
+  /** Levels of elements, lists or objects within each other, in any file. */
+  nesting: 512,
 });
 
 /** Refuses `amount` if it is past the limit. `what` says what was counted, as in "documents". */

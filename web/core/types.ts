@@ -12,7 +12,18 @@ export interface DocumentObject {
   tags?: readonly string[];
   /** An embedding that the caller already has. */
   vector?: ArrayLike<number>;
+  /** Read as the text, where there is no `text` and no `tokens`. */
+  title?: string;
+  /** A Date, or a number in any unit: only order and differences count. */
+  time?: number | Date;
+  /** Shared by the sizes and colours of one product, or the parts of one series. */
+  group?: Id;
+  /** Kept in a recommender for filters and display, and never trained on. */
+  fields?: Fields;
 }
+
+export type FieldValue = string | number | boolean | string[];
+export type Fields = Record<string, FieldValue>;
 
 /** A document, or just its text. */
 export type DocumentInput = string | DocumentObject;
@@ -23,7 +34,10 @@ export interface Interaction {
   item: Id;
   /** Confidence, such as a play count: 1 by default, and 0 for no interaction. */
   weight?: number;
+  /** A Date, or a number in any unit: only order and differences count. */
   time?: number | Date;
+  /** On any usual scale. A row with a low one is no like. */
+  rating?: number;
 }
 
 /** A log as arrays or typed arrays of one length, which is cheaper than rows when it is large. */
@@ -31,6 +45,8 @@ export interface InteractionColumns {
   users: ArrayLike<Id>;
   items: ArrayLike<Id>;
   weights?: ArrayLike<number>;
+  times?: ArrayLike<number | Date>;
+  ratings?: ArrayLike<number>;
 }
 
 /** How far a long call has come. `done` counts up to `total` within each phase. */
@@ -64,4 +80,10 @@ export interface WeightedTerm {
 export interface CountChoice {
   measure: string;
   tried: { count: number; score: number }[];
+}
+
+/** The run worked, but the user should know this. `code` is stable. */
+export interface Warning {
+  code: string;
+  message: string;
 }

@@ -14,6 +14,9 @@ const metadataSchema = v.object({
   options: v.string(),
 });
 const anyObject = v.looseObject({});
+const warning = v.object({ code: v.string(), message: v.string() });
+/** Version 1 has no warnings. */
+const reportSchema = v.looseObject({ warnings: v.optional(v.array(warning), () => []) });
 
 export function writeModel(
   kind: ModelKind,
@@ -21,7 +24,7 @@ export function writeModel(
   part: Part,
   precision: Precision,
 ): Uint8Array<ArrayBuffer> {
-  const { method, options: trainedWith, ...counts } = report;
+  const { method, options: trainedWith, warnings, ...counts } = report;
   const file = {
     metadata: {
       format: FORMAT,
@@ -32,7 +35,7 @@ export function writeModel(
       checksum: "",
     },
     tensors: new Map([
-      ...flatten({ fields: counts }, precision, "report/"),
+      ...flatten({ fields: { warnings, ...counts } }, precision, "report/"),
       ...flatten(part, precision, "model/"),
     ]),
   };
@@ -51,10 +54,11 @@ function checkFormat({ format, version }: Record<string, string>): void {
   }
 }
 
+/** `values` counts the numbers in its tensors, each of which takes four bytes once it is loaded. */
 export function openModel(
   bytes: Uint8Array,
   wanted?: ModelKind,
-): { kind: ModelKind; part: StoredPart; report: ModelReport } {
+): { kind: ModelKind; part: StoredPart; report: ModelReport; values: number } {
   const file = readSafetensors(bytes, checkFormat);
   const { metadata } = file;
   if (metadata.checksum !== checksumOf(file)) throw damaged("its checksum does not match");
@@ -69,6 +73,9 @@ export function openModel(
   const options = decodeJson(new TextEncoder().encode(metadata.options), "its options entry");
   if (!v.is(anyObject, options)) throw damaged("its options are not an object");
   const root = new StoredPart(file.tensors);
-  const report = { ...root.part("report").fields(anyObject), method, options };
-  return { kind, part: root.part("model"), report };
+  const report = { ...root.part("report").fields(reportSchema), method, options };
+  const values = [...file.tensors]
+    .filter(([name]) => name.includes("/tensors/"))
+    .reduce((sum, [, { shape }]) => sum + shape.reduce((a, b) => a * b, 1), 0);
+  return { kind, part: root.part("model"), report, values };
 }

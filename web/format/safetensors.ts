@@ -1,6 +1,7 @@
 // https://github.com/huggingface/safetensors: the header's length, a JSON header, then the data.
 import * as v from "valibot";
 import { ShelfwiseError, describe } from "../core/errors.js";
+import { LIMITS, checkLimit } from "../core/limits.js";
 
 export const ARRAY_TYPES = {
   F32: Float32Array,
@@ -23,6 +24,7 @@ export interface RawFile {
 }
 
 const LENGTH_BYTES = 8;
+/** The most that the safetensors format allows. */
 const LONGEST_HEADER = 100_000_000;
 const LONGEST_NAME = 256;
 const OPEN_BRACE = 0x7b;
@@ -47,7 +49,27 @@ function truncated(size: number, needed: number): ShelfwiseError {
 
 export const encodeJson = (value: unknown) => new TextEncoder().encode(JSON.stringify(value));
 
+const checkHeaderSize = (bytes: number) =>
+  checkLimit("modelHeaderBytes", bytes, "bytes in the model file's header");
+
+const [QUOTE, BACKSLASH, CLOSE_BRACE] = [0x22, 0x5c, 0x7d];
+/** Setting this bit turns square brackets into braces. */
+const BRACE_BIT = 0x20;
+
+/** `JSON.parse` takes fifty bytes for each bracket that is left open. */
+function isTooDeep(json: Uint8Array): boolean {
+  for (let at = 0, depth = 0, quoted = false; at < json.length; at++) {
+    if (json[at] === BACKSLASH) at++;
+    else if (json[at] === QUOTE) quoted = !quoted;
+    else if (quoted) continue;
+    else if ((json[at] | BRACE_BIT) === CLOSE_BRACE) depth--;
+    else if ((json[at] | BRACE_BIT) === OPEN_BRACE && ++depth > LIMITS.nesting) return true;
+  }
+  return false;
+}
+
 export function decodeJson(bytes: Uint8Array, what: string): unknown {
+  if (isTooDeep(bytes)) throw damaged(`${what} nests more than ${LIMITS.nesting} deep`);
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch {
@@ -74,6 +96,7 @@ export const safetensorsSize = (file: RawFile) => layOut(file).size;
 
 export function writeSafetensors(file: RawFile): Uint8Array<ArrayBuffer> {
   const { ordered, header, start, size } = layOut(file);
+  checkHeaderSize(start - LENGTH_BYTES);
   const output = new Uint8Array(size).fill(" ".charCodeAt(0), LENGTH_BYTES, start);
   new DataView(output.buffer).setBigUint64(0, BigInt(start - LENGTH_BYTES), true);
   output.set(header, LENGTH_BYTES);
@@ -136,6 +159,7 @@ export function readSafetensors(
   }
   const start = LENGTH_BYTES + headerLength;
   if (start > file.length) throw truncated(file.length, start);
+  checkHeaderSize(headerLength);
 
   const header = decodeJson(file.subarray(LENGTH_BYTES, start), "its header");
   if (!v.is(metadataSchema, header)) throw foreign("it has no metadata");

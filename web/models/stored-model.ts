@@ -14,7 +14,7 @@ const saveOptions = optionsOf({
 /**
  * A model in the worker. The engine keeps one that an operation returns, and the page's
  * `RemoteModel` calls its methods, each of which takes the run first. A method that changes the
- * model does so after its last pause, so that an abort leaves the model as it was.
+ * model does so after `run.commit()`, so that an abort leaves the model as it was.
  */
 export abstract class StoredModel {
   abstract readonly kind: ModelKind;

@@ -46,7 +46,7 @@ export class Store {
       if (cause instanceof DOMException && cause.name === "VersionError") throw newerFormat();
       throw new ShelfwiseError(
         "storage-failed",
-        `The profile's storage failed (${messageOf(cause)}). It needs a browser that lets this site use IndexedDB, and free space.`,
+        `The profile's storage failed (${cause instanceof Error ? `${cause.name} ${cause.message}`.trim() : messageOf(cause)}). It needs a browser that lets this site use IndexedDB, and free space.`,
         { cause },
       );
     }

@@ -1,5 +1,5 @@
 import { ShelfwiseError } from "../core/errors.js";
-import type { Progress } from "../core/types.js";
+import type { Progress, Warning } from "../core/types.js";
 import type { NativeFunctions, NativeTasks } from "./bindings.js";
 import type { LoadedWasm } from "./load.js";
 import { type Handle, nativeError } from "./module.js";
@@ -11,6 +11,8 @@ export interface RunHost {
   /** Bytes that neither live models nor other runs have a claim to. */
   freeBytes: (run: Run) => number;
   report?: (progress: Progress) => void;
+  /** Asks the page to let no abort in from now on. False if one came first. */
+  commit?: () => Promise<boolean>;
 }
 
 interface JobState extends Required<Progress> {
@@ -18,6 +20,7 @@ interface JobState extends Required<Progress> {
   result?: unknown;
 }
 
+const wasAborted = () => new ShelfwiseError("internal", "The call was aborted.");
 const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString("en")} MB`;
 
 /** One call's life in the worker: its way into C++, its pauses, its progress and what it owns. */
@@ -28,6 +31,8 @@ export class Run {
   reservedBytes = 0;
   /** Gives more fields for each progress event. */
   details?: () => object | undefined;
+  /** For `report.warnings`. Those of a later call join the model's report. */
+  readonly warnings: Warning[] = [];
   readonly #host: RunHost;
   readonly #owned = new Set<Handle>();
   #hasStepped = false;
@@ -72,7 +77,17 @@ export class Run {
   /** Lets other calls and an abort in. Work in TypeScript awaits this about every 50 ms. */
   async pause(): Promise<void> {
     await this.#host.yieldToEvents();
-    if (this.aborted) throw new ShelfwiseError("internal", "The call was aborted.");
+    if (this.aborted) throw wasAborted();
+  }
+
+  /** A call that changes a model awaits this last. It then either rejects or takes effect, never both. */
+  async commit(): Promise<void> {
+    if ((await this.#host.commit?.()) === false) throw wasAborted();
+  }
+
+  /** Keeps the first message of each code. A report is saved, so it must name no user. */
+  warn(code: string, message: string): void {
+    if (!this.warnings.some((each) => each.code === code)) this.warnings.push({ code, message });
   }
 
   /** Whether the caller listens, so that progress is worth working out. */

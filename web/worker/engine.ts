@@ -1,4 +1,4 @@
-import { createBirpc } from "birpc";
+import { type BirpcReturn, createBirpc } from "birpc";
 import type {
   Channel,
   Failure,
@@ -44,20 +44,24 @@ class Engine {
   constructor(
     private readonly wasm: LoadedWasm,
     private readonly environment: Environment,
-    private readonly page: PageSide,
+    private readonly page: BirpcReturn<PageSide, WorkerSide>,
   ) {}
 
   async call(request: Request): Promise<Outcome> {
     const model = request.model === undefined ? undefined : this.models.get(request.model);
-    // Starting a thread requests its script, which nothing may do unasked once a model is ready.
-    const startsThreads = request.threads !== undefined || !(model || request.name === "loadModel");
     const run = this.#newRun(request);
     this.runs.set(request.id, run);
     try {
-      if (startsThreads) await this.#startThreads(run);
-      return model
-        ? await this.#callMethod(run, model, request)
-        : await this.#operate(run, request);
+      // Starting a thread requests its script, which nothing may do unasked once a model is ready.
+      const starting =
+        !model || request.threads !== undefined ? this.#startThreads(run) : undefined;
+      // A file is read while they start.
+      if (starting && request.name !== "loadModel") await starting;
+      const outcome = await (model
+        ? this.#callMethod(run, model, request)
+        : this.#operate(run, request));
+      await starting;
+      return outcome;
     } finally {
       this.#largestEstimate = Math.max(this.#largestEstimate, run.reservedBytes);
       this.runs.delete(request.id);
@@ -84,14 +88,15 @@ class Engine {
     return { build, reason, threads, memory };
   }
 
-  #newRun({ id, seed, threads, wantsProgress }: Omit<Request, "name" | "args">): Run {
+  #newRun({ id, seed, threads, wantsProgress, mayAbort }: Omit<Request, "name" | "args">): Run {
     const { wasm } = this;
     return new Run(
       {
         wasm,
         yieldToEvents: this.environment.yieldToEvents,
         freeBytes: (run) => this.#freeBytes(run),
-        report: wantsProgress ? (progress) => this.page.progress(id, progress) : undefined,
+        report: wantsProgress ? (progress) => void this.page.progress(id, progress) : undefined,
+        commit: mayAbort ? () => this.page.commit(id) : undefined,
       },
       seed,
       wasm.build === "single" ? 1 : Math.min(threads ?? wasm.threads, MOST_THREADS),
@@ -130,7 +135,10 @@ class Engine {
     const after = new Set(model.handles());
     run.disown(after);
     for (const handle of new Set(before)) if (!after.has(handle)) handle.delete();
-    return { value };
+    if (run.warnings.length === 0) return { value };
+    for (const { code, message } of model.report.warnings) run.warn(code, message);
+    model.report.warnings = run.warnings;
+    return { value, warnings: run.warnings };
   }
 }
 
@@ -143,13 +151,11 @@ export function serve(channel: Channel, environment: Environment): void {
   const attempt = (work: () => Promise<Outcome>) =>
     work().catch((error: unknown) => ({ failure: failureOf(error) }));
 
-  const page = createBirpc<PageSide, WorkerSide>(
+  const page: BirpcReturn<PageSide, WorkerSide> = createBirpc<PageSide, WorkerSide>(
     {
       start: (settings) =>
         attempt(async () => {
-          engine = new Engine(await loadWasm(environment, settings), environment, {
-            progress: (id, progress) => void page.progress(id, progress),
-          });
+          engine = new Engine(await loadWasm(environment, settings), environment, page);
           return {};
         }),
       upload(id, position, chunk) {

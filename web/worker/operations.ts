@@ -24,9 +24,9 @@ export const operations = {
   trainRecommender,
   importFactors,
   async loadModel(run: Run, bytes: Uint8Array, wanted?: ModelKind): Promise<StoredModel> {
-    // The file's own arrays, the loader's copy and the model; int8 widens fourfold.
-    run.reserve(3 * bytes.length, "Loading this model", "Dispose of other models first.");
-    const { kind, part, report } = openModel(bytes, wanted);
+    const { kind, part, report, values } = openModel(bytes, wanted);
+    // The loader's arguments, the model, and what it derives from them.
+    run.reserve(3 * 4 * values, "Loading this model", "Dispose of other models first.");
     return loaders[kind](run, part, report);
   },
 };

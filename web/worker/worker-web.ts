@@ -11,6 +11,7 @@ function threadsOrReason(): Environment["threads"] {
       "Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp."
     );
   }
+  if (typeof SharedArrayBuffer === "undefined") return "This browser has no SharedArrayBuffer.";
   if (typeof Worker === "undefined") return "This browser cannot start a worker from a worker.";
   // Threads start with this. An uncaught error here tells the page of a lost one.
   globalThis.Worker = workerOfAnyOrigin((cause) => {

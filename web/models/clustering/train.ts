@@ -1,5 +1,5 @@
 import type { Clustering } from "../../contract/clustering.js";
-import { type CheckedDocument, documentIds } from "../../contract/documents.js";
+import { type CheckedDocument, documentIds, requireContent } from "../../contract/documents.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
 import { type Collection, collect } from "./collection.js";
@@ -58,6 +58,7 @@ async function cluster(
     ? inherit(given, carried)
     : { options: given, changed: true };
   const settings = settle(documents, options, owner);
+  requireContent(documents);
   const { ids: names } = documentIds(documents);
   const collection = await collect(run, documents, settings);
   const found = await partition(run, collection, settings);
@@ -95,6 +96,7 @@ async function cluster(
       cohesion: grouping.cohesion,
       ...(found.choice && { choice: found.choice }),
       ...(carried && { carriedOver: grouping !== fresh }),
+      warnings: run.warnings,
       method: settings.method,
       options: {
         ...settings,

@@ -154,7 +154,9 @@ export class StoredRecommender extends StoredModel {
     let size = this.catalogue.size;
     const positions = ids.map((id) => this.catalogue.table.indexOf(id) ?? size++);
     checkLimit("items", size, "items");
-    this.scorer = await this.#withItems(run, documents, positions);
+    const scorer = await this.#withItems(run, documents, positions);
+    await run.commit();
+    this.scorer = scorer;
     this.catalogue.add(ids);
   }
 

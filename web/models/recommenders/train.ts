@@ -1,4 +1,9 @@
-import { type CheckedDocument, documentIds, vectorLength } from "../../contract/documents.js";
+import {
+  type CheckedDocument,
+  documentIds,
+  hasContent,
+  vectorLength,
+} from "../../contract/documents.js";
 import type { InteractionBlock } from "../../contract/interactions.js";
 import { ShelfwiseError } from "../../core/errors.js";
 import { type Precision, savedBytes } from "../../format/parts.js";
@@ -23,9 +28,6 @@ const WAYS_OUT: Record<Reads, string> = {
   items: 'Use "tf-idf", which needs the least, or fewer items.',
   both: 'Use fewer topics, or "wmf" on the log alone.',
 };
-
-const hasContent = ({ text, tokens, tags, vector }: CheckedDocument) =>
-  Boolean(text?.trim() || tokens?.length || tags?.length || vector);
 
 /** Trains one row, after checking that it fits. The options must already have passed its schema. */
 export async function trainMethod(
@@ -118,6 +120,7 @@ export async function trainRecommender(
     rareItems: catalogue.users.filter((users) => users > 0 && users < minUsers).length,
     itemsWithoutDocuments: given.length > 0 ? catalogue.size - given.length : 0,
     emptyDocuments: given.filter((document) => !hasContent(document)).length,
+    warnings: run.warnings,
     ...trained.report,
     method: (trained.options as { method: string }).method,
     options: repeat,

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type CheckedDocument, documentIds } from "../../contract/documents.js";
+import { type CheckedDocument, documentIds, requireContent } from "../../contract/documents.js";
 import { TEXT_FEATURES, type TextFeatures } from "../../contract/text.js";
 import type { TopicMethod, TopicReport } from "../../contract/topics.js";
 import { ShelfwiseError } from "../../core/errors.js";
@@ -100,6 +100,7 @@ export async function trainTopics(run: Run, documents: CheckedDocument[], option
   if (documents.length === 0) {
     throw new ShelfwiseError("invalid-input", "There are no documents. Give at least one.");
   }
+  requireContent(documents);
   const ids = documentIds(documents);
   const { space, bags } = await learnBags(run, documents, settings);
   const { count: topics, choice } =
@@ -130,6 +131,7 @@ export async function trainTopics(run: Run, documents: CheckedDocument[], option
       : { logLikelihood: fit.fit, alpha: Array.from(run.call("priorOf", fit.model)) }),
     unknownSeeds: settings.seeds && seeds.unknown,
     choice,
+    warnings: run.warnings,
     method: settings.method,
     options: {
       ...settings,

@@ -36,6 +36,7 @@ export async function importFactors(run: Run, rows: CheckedDocument[], options: 
     rareItems: 0,
     itemsWithoutDocuments: 0,
     emptyDocuments: 0,
+    warnings: [],
     imported: { regParam, alpha },
     method: "wmf",
     options: { method: "wmf", factors: rank },
