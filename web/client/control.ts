@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import type { EngineInfo } from "../contract/protocol.js";
 import { between, optionsOf, parseOptions, whole } from "../core/options.js";
-import { given } from "../text/language.js";
 import { Session } from "./session.js";
 import { settings } from "./settings.js";
 
@@ -55,7 +54,7 @@ export function configure(options: Configuration = {}): void {
   const { threads, memoryLimit, idleSeconds } = parseOptions(configuration, options, "configure");
   const urls = options.wasmUrl === undefined ? undefined : wasmUrls(options.wasmUrl);
   settings.replace({ threads, memoryLimit, wasmUrls: urls }, idleSeconds);
-  given.languages = { ...options.languages };
+  settings.languages = { ...options.languages };
   Session.retire();
 }
 

@@ -2,6 +2,7 @@ import type { Connect, Link } from "../contract/protocol.js";
 import { ShelfwiseError, messageOf } from "../core/errors.js";
 import { workerOfAnyOrigin } from "../worker/any-origin.js";
 import { channelOf, serveInBrowser } from "../worker/browser.js";
+import { settings } from "./settings.js";
 // A service worker may not use import(), so the engine that runs in place is imported statically.
 
 function startWorker(onLost: (cause: string) => void): Worker {
@@ -17,7 +18,11 @@ function startWorker(onLost: (cause: string) => void): Worker {
 
 function runInPlace(cause: string): Link {
   const { port1, port2 } = new MessageChannel();
-  serveInBrowser(port2, `No worker can be started here, so the work runs in place: ${cause}`);
+  serveInBrowser(
+    port2,
+    `No worker can be started here, so the work runs in place: ${cause}`,
+    () => settings.languages,
+  );
   return { ...channelOf(port1), inPlace: true, hold() {}, close: () => port1.close() };
 }
 

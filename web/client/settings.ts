@@ -6,6 +6,8 @@ const DEFAULT_IDLE_SECONDS = 30;
 export const settings = {
   wasm: {} as WasmSettings,
   idleSeconds: DEFAULT_IDLE_SECONDS,
+  /** Modules cannot be posted, so only an engine that runs in place gets these. */
+  languages: {} as Record<string, object | undefined>,
 
   replace(wasm: WasmSettings, idleSeconds = DEFAULT_IDLE_SECONDS): void {
     Object.assign(settings, { wasm, idleSeconds });

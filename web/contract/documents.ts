@@ -14,6 +14,8 @@ export interface CheckedDocument {
   tags?: string[];
   vector?: Float32Array;
   title?: string;
+  /** Whether `text` is the title, for want of anything else. */
+  isTitleOnly?: boolean;
   time?: number;
   /** Whether `time` came as a Date. */
   isDate?: boolean;
@@ -101,7 +103,7 @@ export function copyDocument(input: unknown, where: string): CheckedDocument {
   if (vector != null) document.vector = copyVector(vector, `${where}.vector`);
   copyDetails(source, document);
   if (document.title && !document.text?.trim() && !document.tokens?.length)
-    document.text = document.title;
+    Object.assign(document, { text: document.title, isTitleOnly: true });
   if (!hasContent(document)) document.keys = Object.keys(source).slice(0, MOST_KEYS);
   checkLimit("documentLength", lengthOf(document), `characters in ${where}`);
   return document;

@@ -1,3 +1,5 @@
+import { isAscii } from "./accents.js";
+
 export const LETTER = 1;
 export const DIGIT = 2;
 /** Part of a word only between letters: an apostrophe, a soft hyphen or a zero-width joiner. */
@@ -7,11 +9,14 @@ export const UNSPACED = 4;
 export const SEPARATOR = 5;
 /** The first half of a surrogate pair, whose kind depends on the second. */
 export const HIGH_SURROGATE = 6;
+/** A separator that ends a sentence or a line. */
+export const FULL_STOP = 7;
+/** The start of an emoji, or of a sign that has an emoji's form. */
+export const PICTURE = 8;
 
 const UNSPACED_LETTER =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー〆ｰﾞﾟ]|\u3099|\u309a/u;
 const HAN = /\p{sc=Han}/u;
-const ASCII = /^[ -~]*$/;
 
 /** The kind of each UTF-16 code unit, or 0 until `learnKind` has seen it. */
 export const KINDS = new Uint8Array(0x10000);
@@ -47,7 +52,7 @@ export function areMostlyUnspaced(texts: readonly string[]): boolean {
 
 /** The one form of all the ways to write a word: NFKC, in lower case. */
 export function fold(word: string): string {
-  if (ASCII.test(word)) return word.toLowerCase();
+  if (isAscii(word)) return word.toLowerCase();
   return word
     .normalize("NFKC")
     .toLowerCase()
@@ -66,5 +71,7 @@ function classify(character: string): number {
   if (HAN.test(character)) return UNSPACED;
   if (/[\p{L}\p{M}]/u.test(character)) return UNSPACED_LETTER.test(character) ? UNSPACED : LETTER;
   if (/\p{Nd}/u.test(character)) return DIGIT;
+  if (/[\p{Extended_Pictographic}\p{Regional_Indicator}]/u.test(character)) return PICTURE;
+  if ("\n.!?|。！？".includes(character)) return FULL_STOP;
   return "'’\u00ad\u200c\u200d".includes(character) ? JOINER : SEPARATOR;
 }

@@ -3,8 +3,6 @@ import type { TextFeatures } from "../contract/text.js";
 import { checkLimit } from "../core/limits.js";
 import { whole } from "../core/options.js";
 import type { Corpus, Sequences } from "./corpus.js";
-import { type CountMatrix, countTerms } from "./counts.js";
-import { type TextRun, finish, finishAtOnce } from "./steps.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const DEFAULT_TAG_WEIGHT = 1;
@@ -49,17 +47,6 @@ export class FeatureSpace {
       case "tags-as-new-words":
         return [this.#join(words, tags, 1)];
     }
-  }
-
-  /** Raw counts. For "words+tags", scale the columns on each side of `firstTag` apart. */
-  counts(corpus: Corpus, run?: TextRun): Promise<CountMatrix> {
-    const pauses = run && { pause: () => run.pause(), report() {} };
-    return finish((meter) => countTerms(this.channels(corpus), meter), corpus.documents, pauses);
-  }
-
-  /** `counts` without pauses, for a few documents. */
-  countsAtOnce(corpus: Corpus): CountMatrix {
-    return finishAtOnce((meter) => countTerms(this.channels(corpus), meter));
   }
 
   #join(words: Sequences, tags: Sequences, repeats: number): Sequences {

@@ -24,10 +24,11 @@ export class Keys {
   }
 
   addForm(name: string | undefined): void {
-    this.ofForm.push(name === undefined ? -1 : this.#indexOf(name));
+    this.ofForm.push(name === undefined ? -1 : this.indexOf(name));
   }
 
-  #indexOf(name: string): number {
+  /** Adds the key if it is new. */
+  indexOf(name: string): number {
     let key = this.#indices.get(name);
     if (key === undefined) this.#indices.set(name, (key = this.names.push(name) - 1));
     return key;

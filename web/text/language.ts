@@ -9,7 +9,16 @@ export interface Language {
   script?: string;
   /** Matches what an apostrophe attaches to a word, as in "dog's" and "l'eau". */
   clitics?: RegExp;
+  /** Matches the letters with marks that are letters of their own, as Swedish "ä" is. */
+  ownLetters?: RegExp;
+  /** Takes particles off a word: those that are sure, those that are likely too, or one that is doubtful. */
+  withoutParticles?: (word: string, certainty: "sure" | "likely" | "doubtful") => string;
+  /** Knows function words that `stopWords` lacks. */
+  isFunctionWord?: (word: string) => boolean;
 }
+
+/** Modules that the program imported itself, by code, for where none can be loaded on demand. */
+export type GivenLanguages = Readonly<Record<string, object | undefined>>;
 
 // Bundlers follow only literal URLs. The query keeps Vite from turning a small file into a
 // data: URL, which a content security policy refuses.
@@ -70,17 +79,18 @@ export function codeOf(tag: string): string {
   return ALIASES.get(code) ?? code;
 }
 
-/** Modules cannot be posted, so only an engine that runs in place finds any here. */
-export const given = { languages: {} as Record<string, object | undefined> };
+export const codesOf = (tags: string | readonly string[]) => [
+  ...new Set([tags].flat().map(codeOf)),
+];
 
-export function loadLanguages(tags: readonly string[]): Promise<Language[]> {
-  return Promise.all([...new Set(tags.map(codeOf))].map(loadLanguage));
+export function loadLanguages(tags: string | readonly string[], given: GivenLanguages) {
+  return Promise.all(codesOf(tags).map((code) => loadLanguage(code, given)));
 }
 
-async function loadLanguage(code: string): Promise<Language> {
+export async function loadLanguage(code: string, given: GivenLanguages): Promise<Language> {
   if (code === "en") return english;
   if (code === UNDETERMINED) return { stopWords: [] };
-  if (given.languages[code]) return given.languages[code] as Language;
+  if (given[code]) return given[code] as Language;
   const url = FILES[code]().href;
   try {
     return (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as Language;

@@ -3,23 +3,36 @@ import { LIMITS } from "../core/limits.js";
 import { optionsOf, whole } from "../core/options.js";
 import { LANGUAGE_CODES, codeOf } from "./language.js";
 
-const LANGUAGE = `a BCP 47 tag, or a list of them, in one of the languages ${LANGUAGE_CODES.join(", ")} ("und" is for any other)`;
+const LANGUAGE = `"auto", a BCP 47 tag, or a list of them, in one of the languages ${LANGUAGE_CODES.join(", ")} ("und" is for any other)`;
 const isKnown = (tag: unknown) => typeof tag === "string" && LANGUAGE_CODES.includes(codeOf(tag));
 const language = v.custom<string | string[]>(
   (tags) =>
     Array.isArray(tags)
       ? tags.length > 0 && Array.from<unknown>(tags).every(isKnown)
-      : isKnown(tags),
+      : tags === "auto" || isKnown(tags),
   LANGUAGE,
 );
 
 const words = v.array(v.string("a string"));
 const flag = v.boolean("true or false");
 
+/** The steps that are on unless they are turned off. */
+export const SWITCHES = [
+  "stripMarkup",
+  "dropBoilerplate",
+  "mergeCopies",
+  "keepNames",
+  "keepEmoji",
+  "foldAccents",
+  "dropParticles",
+  "capLength",
+  "readTitles",
+] as const;
+
 /** The schema of the `text` option, which may be left out. */
 export const textOptions = v.optional(
   optionsOf({
-    language: v.optional(language, "en"),
+    language: v.optional(language, "auto"),
     stopWords: v.optional(
       v.union(
         [v.boolean(), words, v.strictObject({ only: words })],
@@ -32,6 +45,7 @@ export const textOptions = v.optional(
     maxWords: v.optional(whole(1, Number.MAX_SAFE_INTEGER)),
     phrases: v.optional(flag, false),
     pairs: v.optional(flag),
+    ...v.entriesFromList(SWITCHES, v.optional(flag, true)),
   }),
   {},
 );

@@ -1,6 +1,7 @@
 import { UNSPACED, kindAt } from "./characters.js";
+import { TOKEN, WORD, hashIn } from "./forms.js";
 import type { Keys } from "./keys.js";
-import { type Scanned, entryOf, formOf, isAttached } from "./scanner.js";
+import { LEADS, type Scanned, entryOf, formOf, isAttached } from "./scanner.js";
 import type { Meter, Steps } from "./steps.js";
 
 /** The least n(a b)² / (n(a) · n(b)): the words must keep each other company. */
@@ -88,7 +89,7 @@ export function* joinPhrases(
     return first < 0 || second < 0 ? 0 : strengthOf(first, second);
   };
 
-  const absorbed = forms.add("");
+  const absorbed = forms.add("", WORD, 1);
   keys.addForm(undefined);
   const formOfPair = new Map<number, number>();
   yield* eachIndex(entries.length, meter, (index) => {
@@ -100,11 +101,20 @@ export function* joinPhrases(
     if (form === undefined) {
       const [first, second] = pair.map((part) => forms.spellings[part]);
       const isUnspaced = kindAt(first, 0) === UNSPACED && kindAt(second, 0) === UNSPACED;
-      formOfPair.set(code, (form = forms.add(first + (isUnspaced ? "" : " ") + second)));
+      const [firstHash, secondHash] = pair.map((part) => forms.hashes.values[part]);
+      const kind = firstHash === 0 ? TOKEN : WORD;
+      form = forms.add(
+        first + (isUnspaced ? "" : " ") + second,
+        kind,
+        hashIn(~firstHash, secondHash),
+      );
+      formOfPair.set(code, form);
       const [firstKey, secondKey] = pair.map((part) => keys.names[keys.ofForm[part]]);
       keys.addForm(phraseKey(firstKey, secondKey));
     }
-    entries[index] = entryOf(form);
+    forms.uses.values[form]++;
+    for (const part of pair) forms.uses.values[part]--;
+    entries[index] = entryOf(form, entries[index] & LEADS);
     entries[index + 1] = entryOf(absorbed);
   });
 }

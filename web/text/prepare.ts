@@ -1,112 +1,125 @@
+// The two halves of learning a vocabulary. Between them, C++ counts each key's documents.
 import * as v from "valibot";
-import type { DocumentObject } from "../core/types.js";
-import { Analyzer } from "./analyzer.js";
-import { type Corpus, toSequences } from "./corpus.js";
-import { Frequencies } from "./frequencies.js";
+import type { CheckedDocument } from "../contract/documents.js";
+import type { Analyzer } from "./analyzer.js";
+import { EMOJI, LEADING, NAME, SIGNED } from "./forms.js";
 import { Keys } from "./keys.js";
-import { loadLanguages } from "./language.js";
-import { countUsesByLanguage } from "./mixed-languages.js";
+import { Lexicon } from "./lexicon.js";
 import { type TextSettings, maxWordsOf, textOptions } from "./options.js";
 import { findPhrases, joinPhrases, phraseKey } from "./phrases.js";
 import { type SavedVocabulary, TEXT_VERSION } from "./saved.js";
 import { type Scanned, scanTags, scanWords } from "./scanner.js";
-import { type Meter, type Steps, type TextRun, finish } from "./steps.js";
+import { type Counted, type Selection, gentleCutOff, select } from "./selection.js";
+import { type Stemmed, stemWords } from "./stemming.js";
+import type { Meter, Steps } from "./steps.js";
 import { Vocabulary } from "./vocabulary.js";
 
 const MOST_TAGS = 50_000;
 /** A tag is kept if it occurs twice, unless words are kept from one document. */
 const LEAST_TAG_USES = 2;
 
-export interface PreparedText {
-  corpus: Corpus;
-  vocabulary: Vocabulary;
+const usualCutOff = (documents: number) => (documents < 100 ? 1 : documents < 5000 ? 2 : 3);
+
+/** Documents whose words all have their keys. */
+export interface Keyed extends Stemmed {
+  settings: TextSettings;
+  analyzer: Analyzer;
+  scanned: Scanned;
+  phrases: SavedVocabulary["phrases"];
+  tags: Counted;
 }
 
-/** Learns the vocabulary of `documents`, and encodes them with it. */
-export async function prepareText(
-  documents: readonly DocumentObject[],
-  settings: TextSettings,
-  run?: TextRun,
-): Promise<PreparedText> {
-  const analyzer = new Analyzer(settings, await loadLanguages([settings.language].flat()));
-  return finish((meter) => prepare(documents, settings, analyzer, meter), documents.length, run);
-}
-
-function* prepare(
-  documents: readonly DocumentObject[],
+export function* keyDocuments(
+  documents: readonly CheckedDocument[],
   settings: TextSettings,
   analyzer: Analyzer,
   meter: Meter,
-): Steps<PreparedText> {
-  const usualCutOff = documents.length < 100 ? 1 : documents.length < 5000 ? 2 : 3;
-
-  const words = yield* scanWords(documents, meter, settings);
-  const { wordKeys, ambiguous } = yield* stemWords(words, analyzer, meter);
+): Steps<Keyed> {
+  const scanned = yield* scanWords(documents, meter, settings);
+  const stemmed = yield* stemWords(scanned, analyzer, meter);
   const phrases = settings.phrases
-    ? yield* learnPhrases(words, wordKeys, analyzer, 2 * usualCutOff, meter)
+    ? yield* learnPhrases(scanned, stemmed.keys, analyzer, 2 * usualCutOff(documents.length), meter)
     : [];
-  const wordFrequencies = yield* Frequencies.of(words, wordKeys, "documents", meter);
 
   const tags = yield* scanTags(documents, meter);
-  const tagNames = tags.forms.spellings;
-  const tagKeys = yield* Keys.of(tagNames.length, (form) => tagNames[form] || undefined, meter);
-  const tagFrequencies = yield* Frequencies.of(tags, tagKeys, "uses", meter);
-
-  const minDocuments =
-    settings.minDocuments ?? (yield* wordFrequencies.gentleCutOff(usualCutOff, meter));
-  const minTagUses = yield* tagFrequencies.gentleCutOff(
-    Math.min(minDocuments, LEAST_TAG_USES),
-    meter,
-  );
-  const keptWords = wordFrequencies.select(minDocuments, maxWordsOf(settings));
-  const keptTags = tagFrequencies.select(minTagUses, MOST_TAGS);
-
-  const vocabulary = new Vocabulary(analyzer, {
-    version: TEXT_VERSION,
-    // In the order of a loaded model's, so that saving it again gives the same bytes.
-    settings: v.parse(textOptions, { ...settings, minDocuments }),
-    stopWords: analyzer.stopWords,
-    keys: keptWords.keys,
-    words: keptWords.spellings,
-    tags: keptTags.keys,
+  const { spellings, uses } = tags.forms;
+  const keys = yield* Keys.of(spellings.length, (form) => spellings[form] || undefined, meter);
+  const frequencies = new Int32Array(keys.names.length);
+  keys.ofForm.forEach((key, form) => key >= 0 && (frequencies[key] += uses.values[form]));
+  return {
+    ...stemmed,
+    settings,
+    analyzer,
+    scanned,
     phrases,
-    exceptions: [],
-  });
-  for (const [word, key] of ambiguous) {
-    vocabulary.pinKey(word, key);
-    if (meter.spend(500)) yield;
-  }
-
-  const corpus = {
-    documents: documents.length,
-    words: yield* toSequences(words, keptWords.termOfForm, keptWords.keys.length, meter),
-    tags: yield* toSequences(tags, keptTags.termOfForm, keptTags.keys.length, meter),
+    tags: { scanned: tags, keys, frequencies },
   };
-  return { corpus, vocabulary };
 }
 
-/**
- * Gives each form its key. A form that several of the languages could have is stemmed in the one
- * whose documents use it most, and listed in `ambiguous` with that key.
- */
-function* stemWords(words: Scanned, analyzer: Analyzer, meter: Meter) {
-  const { spellings, isToken } = words.forms;
-  const languages = analyzer.languages.length;
-  const uses = languages > 1 ? yield* countUsesByLanguage(words, analyzer.languages, meter) : [];
-  const ambiguous = new Map<string, string>();
+export interface Findings extends Pick<SavedVocabulary, "passages" | "awaitsLanguages"> {
+  /** The documents that have each key. */
+  frequencies: Int32Array;
+  /** Lifts the cut-offs that the settings do not give. */
+  rareWords: boolean;
+}
 
-  function keyOf(form: number): string | undefined {
-    const word = spellings[form];
-    if (isToken.values[form]) return word;
-    const candidates = analyzer.candidates(word);
-    const row = form * languages;
-    const language = candidates.reduce((a, b) => (uses[row + b] > uses[row + a] ? b : a));
-    const key = ambiguous.get(word) ?? analyzer.keyOf(word, language);
-    if (key !== undefined && candidates.length > 1) ambiguous.set(word, key);
-    spellings[form] = analyzer.bare(word, language);
-    return key;
+export function* selectVocabulary(
+  keyed: Keyed,
+  { frequencies, rareWords, passages, awaitsLanguages }: Findings,
+  meter: Meter,
+) {
+  const { settings, analyzer, scanned } = keyed;
+  const counted = { scanned, keys: keyed.keys, frequencies };
+  const wanted = rareWords ? 1 : usualCutOff(scanned.offsets.length - 1);
+  const minDocuments = settings.minDocuments ?? (yield* gentleCutOff(counted, wanted, meter));
+  const minTagUses = yield* gentleCutOff(keyed.tags, Math.min(minDocuments, LEAST_TAG_USES), meter);
+  const maxWords = rareWords ? (settings.maxWords ?? Infinity) : maxWordsOf(settings);
+  const words = select(counted, minDocuments, maxWords);
+  const tags = select(keyed.tags, minTagUses, rareWords ? Infinity : MOST_TAGS);
+  if (meter.spend(100 * (words.keys.length + tags.keys.length))) yield;
+
+  // In the order of a loaded model's, so that saving it again gives the same bytes.
+  const saved: SavedVocabulary = {
+    version: TEXT_VERSION,
+    settings: v.parse(textOptions, { ...settings, minDocuments }),
+    stopWords: analyzer.stopWords,
+    keys: words.keys,
+    words: words.spellings,
+    tags: tags.keys,
+    phrases: keyed.phrases,
+    exceptions: [],
+    names: [...keyed.names],
+    passages,
+    verbatim: false,
+    awaitsLanguages,
+  };
+  if (keyed.settled.size > 0) {
+    const lexicon = new Lexicon(analyzer, saved);
+    for (const [word, key] of keyed.settled) {
+      lexicon.pin(word, key);
+      if (meter.spend(500)) yield;
+    }
+    saved.exceptions = lexicon.sortedExceptions;
   }
-  return { wordKeys: yield* Keys.of(spellings.length, keyOf, meter), ambiguous };
+  return {
+    vocabulary: new Vocabulary(analyzer, saved),
+    words: { scanned, termOfForm: words.termOfForm },
+    tags: { scanned: keyed.tags.scanned, termOfForm: tags.termOfForm },
+    counts: countNames(scanned, words),
+  };
+}
+
+/** The terms that only the rules for names and for emoji let in. */
+function countNames({ forms }: Scanned, { keys, termOfForm }: Selection) {
+  const [names, emoji] = [new Set<number>(), new Set<number>()];
+  termOfForm.forEach((term, form) => {
+    if (term < 0 || term >= keys.length) return;
+    const kind = forms.kinds.values[form];
+    const isCased = (kind === NAME || kind === LEADING) && /^[A-Z]/.test(forms.spellings[form]);
+    if (kind === SIGNED || isCased) names.add(term);
+    if (kind === EMOJI) emoji.add(term);
+  });
+  return { names: names.size, emoji: emoji.size };
 }
 
 function* learnPhrases(
@@ -126,5 +139,5 @@ function* learnPhrases(
     saved.push([keys.names[first], keys.names[second], strength]);
   }
   yield* joinPhrases(words, keys, (a, b) => strengths.get(a * size + b) ?? 0, meter);
-  return saved;
+  return saved.sort((a, b) => ((a[0] === b[0] ? a[1] < b[1] : a[0] < b[0]) ? -1 : 1));
 }

@@ -17,29 +17,28 @@ const WORK_PER_STEP = 4_000_000;
 export class Meter {
   /** Documents read so far. */
   done = 0;
-  left = WORK_PER_STEP;
+  #left = WORK_PER_STEP;
+
+  constructor(
+    readonly documents = 0,
+    readonly run?: TextRun,
+  ) {}
 
   /** Whether this work ends the step. */
   spend(work: number): boolean {
-    this.left -= work;
-    if (this.left > 0) return false;
-    this.left = WORK_PER_STEP;
+    this.#left -= work;
+    if (this.#left > 0) return false;
+    this.#left = WORK_PER_STEP;
     return true;
   }
-}
 
-export async function finish<Result>(
-  start: (meter: Meter) => Steps<Result>,
-  documents: number,
-  run?: TextRun,
-): Promise<Result> {
-  const meter = new Meter();
-  const steps = start(meter);
-  for (;;) {
-    const step = steps.next();
-    run?.report({ phase: "text", done: meter.done, total: documents });
-    if (step.done) return step.value;
-    await run?.pause();
+  async finish<Result>(steps: Steps<Result>): Promise<Result> {
+    for (;;) {
+      const step = steps.next();
+      this.run?.report({ phase: "text", done: this.done, total: this.documents });
+      if (step.done) return step.value;
+      await this.run?.pause();
+    }
   }
 }
 

@@ -1,173 +1,208 @@
-import type { DocumentObject } from "../core/types.js";
+import type { CheckedDocument } from "../contract/documents.js";
 import { Analyzer } from "./analyzer.js";
 import { fold } from "./characters.js";
-import { type Corpus, toSequences } from "./corpus.js";
 import { IntList } from "./int-list.js";
 import { Keys } from "./keys.js";
-import { loadLanguages } from "./language.js";
-import { type TextSettings, maxWordsOf } from "./options.js";
+import { Lexicon } from "./lexicon.js";
+import type { TextSettings } from "./options.js";
 import { joinPhrases, phraseKey } from "./phrases.js";
-import { type SavedVocabulary, checkSavedVocabulary } from "./saved.js";
-import { type Scanned, formOf, scanTags, scanWords } from "./scanner.js";
-import { type Meter, type Steps, type TextRun, finish, finishAtOnce } from "./steps.js";
+import { type Used, keepUsed } from "./pruning.js";
+import type { SavedVocabulary } from "./saved.js";
+import { type Scanned, formOf, isAttached, scanTags, scanWords } from "./scanner.js";
+import { Meter, type Steps, type TextRun, finishAtOnce } from "./steps.js";
 
 /** A word of the vocabulary at `text.slice(start, end)`. */
 export interface LocatedWord {
   start: number;
   end: number;
   word: number;
+  /** Whether no more than a space or a hyphen lies between the located word before and this one. */
+  attached: boolean;
 }
 
-/** The words and tags that a model knows, and the way from text to their indices. */
+export interface QueryWord {
+  spelling: string;
+  /** Its index, if the vocabulary has it. */
+  word?: number;
+  isStopWord: boolean;
+}
+
+/** Scanned words or tags, with the term of each form: −1 if it is dropped, and past the last term if unknown. */
+export interface Matched {
+  scanned: Scanned;
+  termOfForm: Int32Array;
+}
+
+/** The words and tags that a model knows, and the way from text to their indices. It never changes. */
 export class Vocabulary {
-  /** Each word in its usual spelling, the most widespread first. */
+  /** Each word in its usual spelling. */
   readonly words: readonly string[];
   readonly tags: readonly string[];
-  /** The settings that give this vocabulary again, with the cut-off that was chosen. */
+  /** The settings that give this vocabulary again, with the languages and the cut-off that were chosen. */
   readonly settings: TextSettings;
+  readonly analyzer: Analyzer;
 
-  readonly #analyzer: Analyzer;
   readonly #saved: SavedVocabulary;
-  readonly #exceptions: Map<string, string>;
   readonly #strengths: Map<string, number>;
-  #indices?: Record<"keys" | "words" | "tags", Map<string, number>>;
+  #lexicon?: Lexicon;
+  #alphabet?: { spelling: string; word: number }[];
 
   constructor(analyzer: Analyzer, saved: SavedVocabulary) {
     ({ words: this.words, tags: this.tags, settings: this.settings } = saved);
-    this.#analyzer = analyzer;
+    this.analyzer = analyzer;
     this.#saved = saved;
-    this.#exceptions = new Map(saved.exceptions);
     this.#strengths = new Map(saved.phrases.map(([a, b, strength]) => [phraseKey(a, b), strength]));
   }
 
-  /** Checks what `toJSON` gave, and loads its languages. */
-  static async load(json: unknown): Promise<Vocabulary> {
-    const saved = checkSavedVocabulary(json);
-    const languages = await loadLanguages([saved.settings.language].flat());
-    return new Vocabulary(new Analyzer(saved.settings, languages, saved.stopWords), saved);
-  }
-
   toJSON(): SavedVocabulary {
-    return { ...this.#saved, exceptions: [...this.#exceptions] };
+    return this.#saved;
   }
 
-  /** This vocabulary, followed by the words and tags that only `other` has, up to twice `maxWords`. */
-  joinedWith(other: Vocabulary): Vocabulary {
-    const { keys, tags } = this.#lookUp;
-    const room = (size: number) => Math.max(2 * maxWordsOf(this.settings) - size, 0);
-    const isNew = (word: number) =>
-      !keys.has(other.#saved.keys[word]) && this.wordOf(other.words[word]) === undefined;
-    const newWords = [...other.words.keys()].filter(isNew).slice(0, room(keys.size));
-    const newTags = other.tags.filter((tag) => !tags.has(tag)).slice(0, room(tags.size));
-    if (newWords.length + newTags.length === 0) return this;
-    return new Vocabulary(this.#analyzer, {
-      ...this.toJSON(),
-      keys: [...this.#saved.keys, ...newWords.map((word) => other.#saved.keys[word])],
-      words: [...this.words, ...newWords.map((word) => other.words[word])],
-      tags: [...this.tags, ...newTags],
-    });
+  /** Built on first use, since a call that only trains never looks anything up. */
+  get lexicon(): Lexicon {
+    return (this.#lexicon ??= new Lexicon(this.analyzer, this.#saved));
   }
 
-  /** Encodes documents as the training documents were. Unknown words and tags are dropped. */
-  encode(documents: readonly DocumentObject[], run?: TextRun): Promise<Corpus> {
-    return finish((meter) => this.#encode(documents, meter), documents.length, run);
+  /** An empty vocabulary of the same languages that keeps stop words, single letters and numbers. */
+  verbatim({ stem = this.settings.stem } = {}): Vocabulary {
+    const settings = { ...this.settings, stem, phrases: false, maxWords: undefined };
+    const { languages, stopWords } = this.analyzer;
+    const empty = {
+      keys: [],
+      words: [],
+      tags: [],
+      phrases: [],
+      exceptions: [],
+      names: [],
+      passages: [],
+    };
+    const saved = { ...this.#saved, ...empty, settings, verbatim: true };
+    return new Vocabulary(new Analyzer(settings, languages, stopWords, true), saved);
   }
 
-  /** `encode` without pauses, for a few documents. */
-  encodeAtOnce(documents: readonly DocumentObject[]): Corpus {
-    return finishAtOnce((meter) => this.#encode(documents, meter));
-  }
-
-  /** The known words of `text`, in the order of `encode`, with their places. */
-  locate(text: string, run?: TextRun): Promise<LocatedWord[]> {
-    return finish((meter) => this.#locate(text, meter), 1, run);
+  /**
+   * Drops the words and tags that are not `used`, and sorts the rest. The first `fixed` keep their
+   * places, and are blanked if unused. `newWord` and `newTag` give each old index its new one, or −1.
+   */
+  keeping(used: Used, fixed = { words: 0, tags: 0 }) {
+    const { saved, newWord, newTag } = keepUsed(this.#saved, used, fixed);
+    const vocabulary = saved === this.#saved ? this : new Vocabulary(this.analyzer, saved);
+    return { vocabulary, newWord, newTag };
   }
 
   /** The index of the one word or phrase that `spelling` is a form of. */
   wordOf(spelling: string): number | undefined {
-    const { keys, words } = this.#lookUp;
-    const folded = fold(spelling).trim();
-    const parts = folded.split(/[ -]/, 3).map((part) => this.#keyOf(part));
-    const key = parts.includes(undefined) || parts.length > 2 ? undefined : parts.join(" ");
-    return words.get(spelling) ?? words.get(folded) ?? (key ? keys.get(key) : undefined);
+    return this.lexicon.wordOf(spelling);
   }
 
   tagOf(spelling: string): number | undefined {
-    return this.#lookUp.tags.get(fold(spelling).trim());
+    return this.lexicon.tags.get(fold(spelling).trim());
   }
 
-  /** Makes `word` take `key` from now on. For training only. */
-  pinKey(word: string, key: string): void {
-    const { keys } = this.#lookUp;
-    const guess = this.#keyOf(word);
-    if (guess === key) return;
-    const matters = keys.has(key) || keys.has(guess ?? "") || this.#strengths.size > 0;
-    if (matters) this.#exceptions.set(word, key);
+  /** Every word of a short text, known or not. People type names in lower case, so "r" finds R. */
+  wordsOfQuery(text: string): QueryWord[] {
+    const settings = { ...this.settings, verbatim: true };
+    const scanned = finishAtOnce((meter) => scanWords([{ text }], meter, settings));
+    const termOfForm = finishAtOnce((meter) => this.#match(scanned, meter));
+    return Array.from(scanned.entries, formOf).flatMap((form) => {
+      const spelling = scanned.forms.spellings[form];
+      const word = this.#isWord(termOfForm[form]) ? termOfForm[form] : this.wordOf(spelling);
+      return spelling ? { spelling, word, isStopWord: this.analyzer.isStopWord(spelling) } : [];
+    });
   }
 
-  /** Built on first use, since a call that only trains never looks anything up. */
-  get #lookUp() {
-    const indexed = (names: readonly string[]) => new Map(names.map((name, i) => [name, i]));
-    const { keys, words, tags } = this.#saved;
-    return (this.#indices ??= { keys: indexed(keys), words: indexed(words), tags: indexed(tags) });
+  /** The words whose usual spelling starts with `prefix`, whatever the case and accents. */
+  wordsStartingWith(prefix: string): number[] {
+    const plain = (spelling: string) => this.analyzer.unaccented(fold(spelling));
+    const alphabet = (this.#alphabet ??= this.words
+      .map((spelling, word) => ({ spelling: plain(spelling), word }))
+      .sort((a, b) => (a.spelling < b.spelling ? -1 : 1)));
+    const start = plain(prefix);
+    let [low, high] = [0, alphabet.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (alphabet[middle].spelling < start) low = middle + 1;
+      else high = middle;
+    }
+    const found: number[] = [];
+    while (start && alphabet[low]?.spelling.startsWith(start)) found.push(alphabet[low++].word);
+    return found;
   }
 
-  /** Of the keys that the languages give a folded word, the first that is known. */
-  #keyOf(word: string): string | undefined {
-    const analyzer = this.#analyzer;
-    const keys = analyzer.candidates(word).map((language) => analyzer.keyOf(word, language));
-    const isKnown = (key?: string) => key !== undefined && this.#lookUp.keys.has(key);
-    return this.#exceptions.get(word) ?? keys.find(isKnown) ?? keys[0];
+  /** The known words of `text`, in order, with their places in it. */
+  async locate(text: string, run?: TextRun): Promise<LocatedWord[]> {
+    return (await this.locateAll([text], run))[0];
   }
 
-  *#encode(documents: readonly DocumentObject[], meter: Meter): Steps<Corpus> {
-    const words = yield* scanWords(documents, meter, this.settings);
-    const { termOfForm } = yield* this.#findWords(words, meter);
+  /** It reports no progress, as it serves a call's later phases. */
+  locateAll(texts: readonly string[], run?: TextRun): Promise<LocatedWord[][]> {
+    const meter = new Meter(texts.length, run && { pause: () => run.pause(), report() {} });
+    return meter.finish(this.#locate(texts, meter));
+  }
+
+  scan(documents: readonly CheckedDocument[], meter: Meter, spans?: IntList): Steps<Scanned> {
+    return scanWords(documents, meter, { ...this.settings, verbatim: this.#saved.verbatim }, spans);
+  }
+
+  /** Scans documents as the training documents were, unless their `words` are scanned already. */
+  *read(documents: readonly CheckedDocument[], meter: Meter, words?: Scanned) {
+    const scanned = words ?? (yield* this.scan(documents, meter));
+    const termOfForm = yield* this.#match(scanned, meter);
     const tags = yield* scanTags(documents, meter);
     const tagOfForm = Int32Array.from(
       tags.forms.spellings,
-      (tag) => this.#lookUp.tags.get(tag) ?? -1,
+      (tag) => this.lexicon.tags.get(tag) ?? -1,
     );
-    return {
-      documents: documents.length,
-      words: yield* toSequences(words, termOfForm, this.words.length, meter),
-      tags: yield* toSequences(tags, tagOfForm, this.tags.length, meter),
-    };
+    return { words: { scanned, termOfForm }, tags: { scanned: tags, termOfForm: tagOfForm } };
   }
 
-  *#locate(text: string, meter: Meter): Steps<LocatedWord[]> {
+  #isWord(term: number): boolean {
+    return term >= 0 && term < this.words.length;
+  }
+
+  *#locate(texts: readonly string[], meter: Meter): Steps<LocatedWord[][]> {
     const spans = new IntList();
-    const scanned = yield* scanWords([{ text }], meter, { pairs: this.settings.pairs, spans });
-    const { termOfForm, firstPhrase } = yield* this.#findWords(scanned, meter);
-    const located: LocatedWord[] = [];
-    scanned.entries.forEach((entry, index) => {
-      const word = termOfForm[formOf(entry)];
-      if (word < 0) return;
-      const last = formOf(entry) >= firstPhrase ? index + 1 : index;
-      located.push({ start: spans.values[2 * index], end: spans.values[2 * last + 1], word });
-    });
+    const documents = texts.map((text) => ({ text }));
+    const scanned = yield* this.scan(documents, meter, spans);
+    const { forms, offsets } = scanned;
+    const firstPhrase = forms.spellings.length;
+    const unjoined = scanned.entries.slice();
+    const termOfForm = yield* this.#match(scanned, meter);
+
+    const located = texts.map((): LocatedWord[] => []);
+    for (const [document, words] of located.entries()) {
+      let previous = -2;
+      for (let at = offsets[document]; at < offsets[document + 1]; at++) {
+        const form = formOf(scanned.entries[at]);
+        if (!this.#isWord(termOfForm[form])) continue;
+        const attached = previous === at - 1 && isAttached(unjoined[at]);
+        previous = form >= firstPhrase ? at + 1 : at;
+        const [start, end] = [spans.values[2 * at], spans.values[2 * previous + 1]];
+        words.push({ start, end, word: termOfForm[form], attached });
+      }
+      if (meter.spend(20 * words.length)) yield;
+    }
     return located;
   }
 
-  *#findWords(scanned: Scanned, meter: Meter) {
-    const { spellings, isToken } = scanned.forms;
-    const keyOf = (form: number) =>
-      isToken.values[form] ? spellings[form] : this.#keyOf(spellings[form]);
+  /** Joins the phrases of `scanned`, and gives each form its word. */
+  *#match(scanned: Scanned, meter: Meter): Steps<Int32Array> {
+    const { spellings, kinds } = scanned.forms;
+    const { lexicon } = this;
+    const keyOf = (form: number) => lexicon.keyOfForm(spellings[form], kinds.values[form]);
     const keys = yield* Keys.of(spellings.length, keyOf, meter);
     const { names } = keys;
 
-    const firstPhrase = spellings.length;
     if (this.#strengths.size > 0) {
       const strengthOf = (a: number, b: number) =>
         this.#strengths.get(phraseKey(names[a], names[b])) ?? 0;
       yield* joinPhrases(scanned, keys, strengthOf, meter);
     }
-
     // The spelling is the second chance of a token under a model of text, and the other way round.
-    const known = this.#lookUp;
-    const termOfForm = Int32Array.from(keys.ofForm, (key, form) =>
-      key < 0 ? -1 : (known.keys.get(names[key]) ?? known.words.get(spellings[form]) ?? -1),
+    return Int32Array.from(keys.ofForm, (key, form) =>
+      key < 0
+        ? -1
+        : (lexicon.keys.get(names[key]) ?? lexicon.words.get(spellings[form]) ?? this.words.length),
     );
-    return { termOfForm, firstPhrase };
   }
 }

@@ -1,5 +1,6 @@
 import { ShelfwiseError } from "../core/errors.js";
 import type { Progress, Warning } from "../core/types.js";
+import type { GivenLanguages } from "../text/language.js";
 import type { NativeFunctions, NativeTasks } from "./bindings.js";
 import type { LoadedWasm } from "./load.js";
 import { type Handle, nativeError } from "./module.js";
@@ -7,6 +8,7 @@ import { type Handle, nativeError } from "./module.js";
 /** What a run needs from the engine. */
 export interface RunHost {
   wasm: LoadedWasm;
+  languages?: GivenLanguages;
   yieldToEvents: () => Promise<void>;
   /** Bytes that neither live models nor other runs have a claim to. */
   freeBytes: (run: Run) => number;
@@ -88,6 +90,10 @@ export class Run {
   /** Keeps the first message of each code. A report is saved, so it must name no user. */
   warn(code: string, message: string): void {
     if (!this.warnings.some((each) => each.code === code)) this.warnings.push({ code, message });
+  }
+
+  get languages(): GivenLanguages {
+    return this.#host.languages ?? {};
   }
 
   /** Whether the caller listens, so that progress is worth working out. */

@@ -28,10 +28,15 @@ function makeYield(): () => Promise<void> {
 }
 
 /** Runs the engine in a browser, in a worker or in place. */
-export function serveInBrowser(port: Port, threads: Environment["threads"]): void {
+export function serveInBrowser(
+  port: Port,
+  threads: Environment["threads"],
+  languages?: Environment["languages"],
+): void {
   serve(channelOf(port), {
     single,
     threads,
+    languages,
     cores: navigator.hardwareConcurrency || 1,
     compile: (url) => WebAssembly.compileStreaming(fetch(url)),
     yieldToEvents: makeYield(),

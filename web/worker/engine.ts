@@ -93,6 +93,7 @@ class Engine {
     return new Run(
       {
         wasm,
+        languages: this.environment.languages?.(),
         yieldToEvents: this.environment.yieldToEvents,
         freeBytes: (run) => this.#freeBytes(run),
         report: wantsProgress ? (progress) => void this.page.progress(id, progress) : undefined,

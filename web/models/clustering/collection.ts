@@ -1,11 +1,10 @@
 import { type CheckedDocument, vectorLength, vectorMatrix } from "../../contract/documents.js";
 import type { Matrix } from "../../core/arrays.js";
 import { ShelfwiseError } from "../../core/errors.js";
-import { type FeatureSpace, type PreparedText, prepareText } from "../../text/index.js";
 import type { Bags } from "../../wasm/bindings.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
-import { learnBags } from "../text/terms.js";
+import { type FeatureSpace, type LearntText, learnBags, learnText } from "../text/index.js";
 import type { Settings } from "./options.js";
 
 /** Documents made ready to cluster. */
@@ -14,7 +13,7 @@ export interface Collection {
   space: FeatureSpace;
   bags: Bags;
   /** The words and tags that labels are drawn from. */
-  readable: PreparedText;
+  readable: Pick<LearntText, "corpus" | "vocabulary">;
   vectors?: Matrix;
   /** The distinct documents that have something to go on. */
   points: Handle;
@@ -49,7 +48,7 @@ export async function collect(
     text,
   });
   const readable = text.pairs
-    ? await prepareText(documents, { ...text, pairs: false }, run)
+    ? await learnText(run, documents, { ...text, pairs: false })
     : { corpus, vocabulary: space.vocabulary };
   const { counts } = bags;
   const bytes = vectors ? 4 * vectors.values.length : 8 * counts.indices.length;

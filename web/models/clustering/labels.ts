@@ -1,7 +1,7 @@
 import type { WeightedTerm } from "../../core/types.js";
 import { FeatureSpace } from "../../text/index.js";
 import type { Run } from "../../wasm/run.js";
-import { namedTerms } from "../text/terms.js";
+import { countTerms, namedTerms } from "../text/index.js";
 import type { Collection } from "./collection.js";
 
 const LISTED_TERMS = 10;
@@ -25,13 +25,13 @@ export async function distinctiveTerms(
   const lists = async (features: "words" | "tags", excluded: (number | undefined)[]) => {
     const own = new FeatureSpace(vocabulary, features);
     const isCounted = space.features === features && space.vocabulary === vocabulary;
-    const counts = isCounted ? bags.counts : await own.counts(corpus, run);
+    const counts = isCounted ? bags.counts : await countTerms(run, own, corpus);
     const known = excluded.filter((term) => term !== undefined);
     return run
       .call("distinctiveTerms", counts, assignments, clusters, LISTED_TERMS, known)
       .map((list) => namedTerms(own.names, list));
   };
-  const inQuery = query ? vocabulary.encodeAtOnce([{ text: query }]).words.terms : [];
+  const inQuery = vocabulary.wordsOfQuery(query).map(({ word }) => word);
   const words = await lists("words", [...inQuery, ...queryWords.map((w) => vocabulary.wordOf(w))]);
   const tags = await lists(
     "tags",

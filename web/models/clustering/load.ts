@@ -6,7 +6,7 @@ import { LIMITS } from "../../core/limits.js";
 import { between, whole } from "../../core/options.js";
 import type { StoredPart } from "../../format/parts.js";
 import { damaged } from "../../format/safetensors.js";
-import { loadSpace } from "../../text/index.js";
+import { loadSpace } from "../text/index.js";
 import type { ModelLoader } from "../stored-model.js";
 import { StoredClusters } from "./stored.js";
 
@@ -49,7 +49,7 @@ export const loadClusters: ModelLoader = async (run, part, report) => {
   ) {
     throw damaged("its assignments do not match its documents");
   }
-  const reader = vectorLength ?? (await loadSpace(part.part("space")));
+  const reader = vectorLength ?? (await loadSpace(run, part.part("space")));
   const width = typeof reader === "number" ? reader : reader.names.length;
   const sums = part.part("centres").tensors();
   const centres = run.call("loadCentres", sums, width, clusters.length, vectorLength === undefined);

@@ -2,7 +2,7 @@ import type { Assignment, ClusterReport, Clustering } from "../../contract/clust
 import { type CheckedDocument, vectorLength, vectorMatrix } from "../../contract/documents.js";
 import type { Matrix, Numbers, SparseMatrix } from "../../core/arrays.js";
 import type { Part } from "../../format/parts.js";
-import { type FeatureSpace, saveSpace } from "../../text/index.js";
+import { type FeatureSpace, saveSpace } from "../text/index.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
 import { StoredModel } from "../stored-model.js";

@@ -4,9 +4,12 @@ import type { TextFeatures } from "../../contract/text.js";
 import type { SparseMatrix } from "../../core/arrays.js";
 import { ShelfwiseError } from "../../core/errors.js";
 import type { WeightedTerm } from "../../core/types.js";
-import { type Corpus, FeatureSpace, type TextSettings, prepareText } from "../../text/index.js";
+import { type Corpus, FeatureSpace, type TextSettings } from "../../text/index.js";
 import type { Bags, Ranked } from "../../wasm/bindings.js";
 import type { Run } from "../../wasm/run.js";
+import { trainingRows } from "./copies.js";
+import { countTerms, encodeText } from "./encode.js";
+import { learnText } from "./learn.js";
 
 export const hasTags = (documents: CheckedDocument[]) => documents.some(({ tags }) => tags?.length);
 
@@ -20,14 +23,15 @@ export const splitOf = (space: FeatureSpace) =>
   space.features === "words+tags" ? space.firstTag : -1;
 
 export async function bagsOf(run: Run, space: FeatureSpace, corpus: Corpus): Promise<Bags> {
-  return { counts: await space.counts(corpus, run), split: splitOf(space) };
+  return { counts: await countTerms(run, space, corpus), split: splitOf(space) };
 }
 
 /** Documents that the space was not learnt from. */
 export async function encodeBags(run: Run, space: FeatureSpace, documents: CheckedDocument[]) {
-  return bagsOf(run, space, await space.vocabulary.encode(documents, run));
+  return bagsOf(run, space, await encodeText(run, space.vocabulary, documents));
 }
 
+/** `bags` has a row for every document. Fit a model on `training`, where copies count once. */
 export async function learnBags(
   run: Run,
   documents: CheckedDocument[],
@@ -45,9 +49,20 @@ export async function learnBags(
       'The option "tagWeight" has a meaning only with features: "tags-as-words".',
     );
   }
-  const { corpus, vocabulary } = await prepareText(documents, text, run);
+  const ignoresTags = features === "words";
+  const { corpus, vocabulary, copyOf, report } = await learnText(run, documents, text, {
+    ignoresTags,
+  });
   const space = new FeatureSpace(vocabulary, features, tagWeight);
-  return { space, corpus, bags: await bagsOf(run, space, corpus) };
+  const bags = await bagsOf(run, space, corpus);
+  const training = trainingRows(run, bags, copyOf, space);
+  return {
+    space,
+    corpus,
+    bags,
+    training,
+    report: { ...report, longDocuments: training.longDocuments },
+  };
 }
 
 export const emptyRows = ({ offsets }: SparseMatrix) =>

@@ -8,7 +8,7 @@ import { between, optionsOf, parseOptions, resultCount } from "../../core/option
 import type { Id } from "../../core/types.js";
 import type { Part } from "../../format/parts.js";
 import { damaged } from "../../format/safetensors.js";
-import { type FeatureSpace, loadSpace, saveSpace } from "../../text/index.js";
+import { type FeatureSpace, loadSpace, saveSpace } from "../text/index.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
 import { type ModelLoader, StoredModel } from "../stored-model.js";
@@ -124,7 +124,7 @@ export const loadTopics: ModelLoader = async (run, part, report) => {
   const fields = part.fields(v.object({ ids: idListSchema, coherence: v.array(between(-2, 2)) }));
   const { coherence } = fields;
   const ids = new IdTable(fields.ids);
-  const space = await loadSpace(part.part("space"));
+  const space = await loadSpace(run, part.part("space"));
   const loader = report.method === "nmf" ? "loadNmf" : "loadLda";
   const model = run.call(loader, part.tensors(), space.names.length, splitOf(space));
   if (run.call("priorOf", model).length !== coherence.length) {

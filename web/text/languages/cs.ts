@@ -1,1 +1,3 @@
 export { ces as stopWords } from "stopword";
+
+export const ownLetters = /[čřšž]/;

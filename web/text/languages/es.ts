@@ -6,3 +6,5 @@ export { stemmer as stem } from "@orama/stemmers/spanish";
 const SUBJECTS = /^(?:acuerdo|cuenta|emple.*|estados?|pa[iì]s|poder|tiempo|trabaj.*|valor|verdad)$/;
 
 export const stopWords = stopwords.filter((word) => !SUBJECTS.test(word));
+
+export const ownLetters = /ñ/;

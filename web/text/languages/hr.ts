@@ -1,1 +1,3 @@
 export { hrv as stopWords } from "stopword";
+
+export const ownLetters = /[čćđšž]/;

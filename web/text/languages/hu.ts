@@ -1,2 +1,4 @@
 export { hun as stopWords } from "stopword";
 export { stemmer as stem } from "@orama/stemmers/hungarian";
+
+export const ownLetters = /[áéíóöőúüű]/;

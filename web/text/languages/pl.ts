@@ -1,1 +1,3 @@
 export { pol as stopWords } from "stopword";
+
+export const ownLetters = /[ąćęłńóśźż]/;

@@ -1,1 +1,3 @@
 export { slk as stopWords } from "stopword";
+
+export const ownLetters = /[äčôšž]/;

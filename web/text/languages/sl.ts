@@ -1,1 +1,3 @@
 export { slv as stopWords } from "stopword";
+
+export const ownLetters = /[čšž]/;

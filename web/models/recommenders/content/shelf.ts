@@ -7,8 +7,8 @@ import { LIMITS } from "../../../core/limits.js";
 import { whole } from "../../../core/options.js";
 import type { Part, StoredPart } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
-import type { Corpus } from "../../../text/corpus.js";
-import { FeatureSpace, type TextSettings, Vocabulary, prepareText } from "../../../text/index.js";
+import { FeatureSpace, type TextSettings, type Vocabulary } from "../../../text/index.js";
+import { countTerms, growVocabulary, learnText, loadVocabulary } from "../../text/index.js";
 import { IntList } from "../../../text/int-list.js";
 import type { Bags } from "../../../wasm/bindings.js";
 import type { Handle } from "../../../wasm/module.js";
@@ -101,8 +101,8 @@ export async function learnShelf(
   topicSettings?: TopicSettings,
 ) {
   const documents = fieldsRead(given, reading);
-  const { corpus, vocabulary } = await prepareText(documents, text, run);
-  const counts = await new FeatureSpace(vocabulary, "words+tags").counts(corpus, run);
+  const { corpus, vocabulary } = await learnText(run, documents, text);
+  const counts = await countTerms(run, new FeatureSpace(vocabulary, "words+tags"), corpus);
   const words = vocabulary.words.length;
   const vectors = vectorMatrix(
     documents,
@@ -129,27 +129,6 @@ export async function learnShelf(
   return { shelf, options: { ...fit?.options, text: vocabulary.settings } };
 }
 
-/**
- * New words join by the cut-off of training, so that a new item's cosines compare with the old ones'.
- * A document that would lose most of its words that way is on a new subject, and brings them all.
- */
-async function encodeWidening(run: Run, known: Vocabulary, documents: CheckedDocument[]) {
-  const read = (some: CheckedDocument[], minDocuments?: number) =>
-    prepareText(some, { ...known.settings, minDocuments, phrases: false }, run);
-  const encodeWith = async (vocabulary: Vocabulary) => ({
-    vocabulary,
-    corpus: await vocabulary.encode(documents, run),
-  });
-  const own = await read(documents, known.settings.minDocuments);
-  const usual = await encodeWith(known.joinedWith(own.vocabulary));
-  if (known.settings.minDocuments === 1) return usual;
-  const { corpus: all } = await read(documents, 1);
-  const lengthIn = ({ words: { offsets } }: Corpus, at: number) => offsets[at + 1] - offsets[at];
-  const strangers = documents.filter((_, at) => 2 * lengthIn(usual.corpus, at) < lengthIn(all, at));
-  if (strangers.length === 0) return usual;
-  return encodeWith(usual.vocabulary.joinedWith((await read(strangers, 1)).vocabulary));
-}
-
 /** A shelf on which item positions[i] is documents[i]. Their new words and tags join the vocabulary. */
 export async function shelfWith(
   run: Run,
@@ -161,8 +140,8 @@ export async function shelfWith(
   const documents = fieldsRead(given, reading);
   const length = run.call("vectorLengthOf", shelf.content);
   const vectors = vectorMatrix(documents, length && vectorLength(documents, "documents", length));
-  const { vocabulary, corpus } = await encodeWidening(run, shelf.vocabulary, documents);
-  const counts = await new FeatureSpace(vocabulary, "words+tags").counts(corpus, run);
+  const { vocabulary, corpus } = await growVocabulary(run, shelf.vocabulary, documents);
+  const counts = await countTerms(run, new FeatureSpace(vocabulary, "words+tags"), corpus);
   const words = vocabulary.words.length;
   const mixtures =
     topics &&
@@ -213,7 +192,7 @@ export async function loadShelf(run: Run, part: StoredPart, items: number): Prom
       vocabulary: v.unknown(),
     }),
   );
-  const vocabulary = await Vocabulary.load(fields.vocabulary);
+  const vocabulary = await loadVocabulary(run, fields.vocabulary);
   const topics = part.has("topics") ? loadTopics(run, part.part("topics"), vocabulary) : undefined;
   const count = topics?.topics ?? 0;
   run.reserve(8 * items * count, "Loading this model", "Dispose of other models first.");

@@ -1,30 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseOptions } from "../core/options.js";
-import { FeatureSpace, Vocabulary, countEmpty, prepareText, textOptions } from "./index.js";
-import { LANGUAGE_CODES, loadLanguages } from "./language.js";
-
-function prepare(documents, options = {}, run = undefined) {
-  const objects = documents.map((text) => (typeof text === "string" ? { text } : text));
-  return prepareText(objects, parseOptions(textOptions, options, "text"), run);
-}
-
-function spell({ offsets, terms }, names) {
-  return Array.from(offsets.subarray(1), (end, document) =>
-    Array.from(terms.subarray(offsets[document], end), (term) => names[term]),
-  );
-}
-
-async function wordsOf(documents, options = {}) {
-  const { corpus, vocabulary } = await prepare(documents, options);
-  return spell(corpus.words, vocabulary.words);
-}
-
-const reload = (vocabulary) => Vocabulary.load(JSON.parse(JSON.stringify(vocabulary)));
+import { parseOptions } from "../web/core/options.js";
+import { FeatureSpace, countTerms, encodeText, loadVocabulary } from "../web/models/text/index.js";
+import { LANGUAGE_CODES, loadLanguages } from "../web/text/language.js";
+import { textOptions } from "../web/text/options.js";
+import { newRun, prepare, reload, spell, wordsOf } from "./support/text.js";
 
 describe("words", () => {
-  test("drops punctuation, stop words, single letters and words with a digit", async () => {
-    expect(await wordsOf(["The cat, x, isn’t on MP3 in 1999; it's Rome's dog!"])).toEqual([
+  test("drops punctuation, stop words, single letters and numbers", async () => {
+    expect(await wordsOf(["The cat, x, isn’t on 12b4 in 1999; it's Rome's dog!"])).toEqual([
       ["cat", "rome", "dog"],
     ]);
   });
@@ -38,13 +22,15 @@ describe("words", () => {
   });
 
   test("gives one term to all the ways of writing a word", async () => {
-    const [words] = await wordsOf(["café CAFE\u0301 ｃａｆé ca\u00adfé 𝐜𝐚𝐟é ❤️café"]);
+    const [words] = await wordsOf(["café CAFE\u0301 ｃａｆé ca\u00adfé 𝐜𝐚𝐟é ❤️café"], {
+      keepEmoji: false,
+    });
     expect(words).toEqual(Array(6).fill("café"));
   });
 
   test("splits as a Unicode expression does", async () => {
     const text = fc.string({ unit: fc.constantFrom(..."abZé1 -.𐐨я😀", "\ud801", "\udc28") });
-    const options = { language: "und" };
+    const options = { language: "und", keepNames: false, keepEmoji: false, foldAccents: false };
     await fc.assert(
       fc.asyncProperty(text, async (sample) => {
         const runs = sample.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
@@ -71,7 +57,7 @@ describe("words", () => {
 
   test("pauses within a 10 MB document, and drops a 1 MB word", async () => {
     let pauses = 0;
-    const run = { pause: async () => void pauses++, report() {} };
+    const run = newRun({ yieldToEvents: async () => void pauses++ });
     const documents = ["apple pear ".repeat(1_000_000), `${"a".repeat(1_000_000)} plum`];
     const { corpus, vocabulary } = await prepare(documents, {}, run);
     expect(vocabulary.words).toEqual(["apple", "pear", "plum"]);
@@ -82,7 +68,10 @@ describe("words", () => {
 
 describe("languages", () => {
   test("every language loads, and more than 15 have a stemmer", async () => {
-    const languages = await loadLanguages(LANGUAGE_CODES.filter((code) => code !== "und"));
+    const languages = await loadLanguages(
+      LANGUAGE_CODES.filter((code) => code !== "und"),
+      {},
+    );
     expect(languages.every(({ stopWords }) => stopWords.length > 20)).toBe(true);
     expect(languages.filter(({ stem }) => stem).length).toBeGreaterThan(15);
   });
@@ -118,7 +107,7 @@ describe("languages", () => {
       ["niño", "cantaba", "niño", "cantaba", "casas"],
       ["книга", "книга"],
     ]);
-    expect(await (await reload(vocabulary)).encode(documents)).toEqual(corpus);
+    expect(await encodeText(newRun(), await reload(vocabulary), documents)).toEqual(corpus);
   });
 
   test("an unknown language is refused with the known ones", () => {
@@ -135,7 +124,7 @@ describe("cut-offs", () => {
   test.each([30, 300])("never empty %i documents that share no word", async (length) => {
     const documents = Array.from({ length }, (_, i) => ({ text: rareWord(i), tags: [`${i}`] }));
     const { corpus } = await prepare(documents);
-    expect([countEmpty([corpus.words]), countEmpty([corpus.tags])]).toEqual([0, 0]);
+    expect([corpus.words.terms.length, corpus.tags.terms.length]).toEqual([length, length]);
   });
 
   test("drop the words and tags that a larger collection has once", async () => {
@@ -158,8 +147,8 @@ describe("cut-offs", () => {
       ["pear"],
     ]);
     expect((await prepare(documents, { minDocuments: 2 })).vocabulary.words).toEqual([
-      "pear",
       "apple",
+      "pear",
     ]);
   });
 });
@@ -222,7 +211,7 @@ describe("a saved vocabulary", () => {
     await fc.assert(
       fc.asyncProperty(fc.array(document), options, async (documents, text) => {
         const { corpus, vocabulary } = await prepare(documents, text);
-        expect((await reload(vocabulary)).encodeAtOnce(documents)).toEqual(corpus);
+        expect(await encodeText(newRun(), await reload(vocabulary), documents)).toEqual(corpus);
       }),
       { seed: 2 },
     );
@@ -230,7 +219,7 @@ describe("a saved vocabulary", () => {
 
   test("tells a newer version from damage", async () => {
     const saved = (await prepare(["apple"])).vocabulary.toJSON();
-    await expect(Vocabulary.load({ ...saved, version: 2 })).rejects.toMatchObject({
+    await expect(loadVocabulary(newRun(), { ...saved, version: 3 })).rejects.toMatchObject({
       code: "newer-format",
     });
     for (const damaged of [
@@ -238,7 +227,9 @@ describe("a saved vocabulary", () => {
       { ...saved, keys: [] },
       { ...saved, settings: { language: "../x" } },
     ]) {
-      await expect(Vocabulary.load(damaged)).rejects.toMatchObject({ code: "damaged-model" });
+      await expect(loadVocabulary(newRun(), damaged)).rejects.toMatchObject({
+        code: "damaged-model",
+      });
     }
   });
 });
@@ -248,15 +239,15 @@ describe("features", () => {
 
   test.each([
     ["words", ["cats", "chase"], [2, 1]],
-    ["tags", ["sci-fi", "cat"], [2, 1]],
-    ["words+tags", ["cats", "chase", "sci-fi", "cat"], [2, 1, 2, 1]],
-    ["tags-as-new-words", ["cats", "chase", "sci-fi", "cat"], [2, 1, 2, 1]],
+    ["tags", ["cat", "sci-fi"], [1, 2]],
+    ["words+tags", ["cats", "chase", "cat", "sci-fi"], [2, 1, 1, 2]],
+    ["tags-as-new-words", ["cats", "chase", "cat", "sci-fi"], [2, 1, 1, 2]],
     ["tags-as-words", ["cats", "chase", "sci-fi"], [5, 1, 6]],
   ])("%s", async (features, names, values) => {
     const { corpus, vocabulary } = await prepare(documents);
     const space = new FeatureSpace(vocabulary, features, 3);
     expect(space.names).toEqual(names);
-    expect(await space.counts(corpus)).toEqual({
+    expect(await countTerms(newRun(), space, corpus)).toEqual({
       rows: 2,
       columns: names.length,
       offsets: Int32Array.of(0, names.length, names.length),
@@ -266,12 +257,18 @@ describe("features", () => {
   });
 
   test("a row's columns ascend across a large vocabulary", async () => {
-    const tokens = Array.from({ length: 3000 }, (_, index) => `t${index}`);
+    const tokens = Array.from({ length: 9000 }, (_, index) => `t${10_000 + index}`);
     const { vocabulary } = await prepare([{ tokens }]);
-    const corpus = vocabulary.encodeAtOnce([{ tokens: ["t2999", "t31", "t1024", "t31", "t0"] }]);
-    const { indices, values } = new FeatureSpace(vocabulary, "words").countsAtOnce(corpus);
+    const corpus = await encodeText(newRun(), vocabulary, [
+      { tokens: ["t18999", "t10063", "t14096", "t10063", "t10000"] },
+    ]);
+    const { indices, values } = await countTerms(
+      newRun(),
+      new FeatureSpace(vocabulary, "words"),
+      corpus,
+    );
     expect([[...indices], [...values]]).toEqual([
-      [0, 31, 1024, 2999],
+      [0, 63, 4096, 8999],
       [1, 2, 1, 1],
     ]);
   });

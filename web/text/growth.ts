@@ -1,0 +1,78 @@
+// A vocabulary that grows. Each choice depends only on what came before in the order of the
+// documents, so the result is the same however they are batched.
+import type { CheckedDocument } from "../contract/documents.js";
+import { Analyzer, standardStopWords } from "./analyzer.js";
+import type { Language } from "./language.js";
+import { Lexicon } from "./lexicon.js";
+import { type Scanned, scanTags } from "./scanner.js";
+import type { Meter, Steps } from "./steps.js";
+import { Vocabulary } from "./vocabulary.js";
+
+const FORM_WORK = 200;
+
+/** `known`, followed by the other words and tags of `documents`, each in its first spelling. */
+export function* grow(
+  known: Vocabulary,
+  documents: readonly CheckedDocument[],
+  { forms }: Scanned,
+  meter: Meter,
+): Steps<Vocabulary> {
+  const { analyzer, settings } = known;
+  const saved = known.toJSON();
+  const lexicon = new Lexicon(analyzer, saved);
+  const [keys, words, tags] = [[...saved.keys], [...saved.words], [...saved.tags]];
+  const most = 2 * (settings.maxWords ?? Infinity);
+
+  function keyOfWord(word: string): string | undefined {
+    const guesses = lexicon.guesses(word);
+    if (guesses.length < 2) return guesses[0];
+    // A stemmer does best on a word with its accents.
+    const own = analyzer.keyOf(word, analyzer.candidates(word)[0]);
+    const key = guesses.find((guess) => lexicon.keys.has(guess)) ?? own ?? guesses[0];
+    // The first guess would win once some later word makes it known.
+    if (key !== guesses[0]) lexicon.exceptions.set(analyzer.unaccented(word), key);
+    return key;
+  }
+  for (const [form, spelling] of forms.spellings.entries()) {
+    const kind = forms.kinds.values[form];
+    const key = lexicon.keyOfForm(spelling, kind, keyOfWord);
+    const isNew = key !== undefined && !lexicon.keys.has(key) && !known.lexicon.words.has(spelling);
+    if (isNew && keys.length < most) {
+      lexicon.keys.set(key, keys.push(key) - 1);
+      words.push(analyzer.shown(spelling, kind, analyzer.candidates(spelling)[0]));
+    }
+    if (meter.spend(FORM_WORK)) yield;
+  }
+  for (const tag of (yield* scanTags(documents, meter)).forms.spellings) {
+    if (tag !== "" && !lexicon.tags.has(tag)) lexicon.tags.set(tag, tags.push(tag) - 1);
+  }
+
+  const isSame =
+    keys.length + tags.length + lexicon.exceptions.size ===
+    saved.keys.length + saved.tags.length + saved.exceptions.length;
+  if (isSame) return known;
+  return new Vocabulary(analyzer, {
+    ...saved,
+    keys,
+    words,
+    tags,
+    exceptions: lexicon.sortedExceptions,
+  });
+}
+
+/** `known` with one more language. If it has no word yet, the English that it assumed gives way. */
+export function withLanguage(known: Vocabulary, code: string, language: Language): Vocabulary {
+  const saved = known.toJSON();
+  const isFresh = known.words.length === 0 && String(known.settings.language) === "en";
+  const codes = isFresh ? [] : [known.settings.language].flat();
+  const settings = { ...known.settings, language: [...codes, code] };
+  const before = isFresh ? { languages: [], stopWords: [] } : known.analyzer;
+  const stopWords = [...new Set([...before.stopWords, ...standardStopWords(settings, [language])])];
+  const analyzer = new Analyzer(
+    settings,
+    [...before.languages, language],
+    stopWords,
+    saved.verbatim,
+  );
+  return new Vocabulary(analyzer, { ...saved, settings, stopWords });
+}
