@@ -74,3 +74,18 @@ it.each([
 ])("names what is wrong in case %#", (input, options, message) =>
   expect(trainTopics(input, options)).rejects.toThrow(message),
 );
+
+it("takes one η for words and another for tags", async () => {
+  const tagged = async (options) => {
+    using model = await trainTopics(documents, { topics: 3, alpha: 0.1, ...options });
+    return Promise.all(
+      [{ tags: ["space"] }, "rocket"].map(async (one) =>
+        Math.max(...(await model.infer([one]))[0]),
+      ),
+    );
+  };
+  const [[tag, word], [vagueTag, sameWord]] = [await tagged(), await tagged({ tagEta: 30 })];
+  expect(vagueTag).toBeLessThan(tag - 0.2);
+  expect(sameWord).toBeCloseTo(word, 1);
+  await expect(tagged({ method: "lda", tagEta: 1 })).rejects.toThrow('"mm-lda"');
+});

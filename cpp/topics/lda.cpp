@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "kernels/vector.h"
-#include "topics/evidence.h"
+#include "topics/dirichlet_prior.h"
 #include "topics/sampler.h"
 
 namespace shelfwise {
@@ -139,13 +139,13 @@ Task<LdaFit> fitLda(Context& context, const Channels& channels, LdaOptions optio
   for (int sweep = 1; sweep <= options.sweeps; ++sweep) {
     co_await sampler.sweep(context, random.fork(sweep));
     if (sweep == 1 || sweep % kReviewEvery == 0 || sweep == options.sweeps) {
-      const MixtureEvidence evidence = co_await gatherMixtureEvidence(context, sampler);
+      const MixtureCounts mixtures = co_await countMixtures(context, sampler);
       // Until topics have formed, the counts look like mixtures with a large α, which would keep
       // them so.
       if (learnsAlpha && sweep > options.sweeps / 4) {
-        sampler.setAlpha(learnAlpha(evidence, sampler.alpha(), kUsualAlpha));
+        sampler.setAlpha(learnAlpha(mixtures, sampler.alpha(), kUsualAlpha));
       }
-      logLikelihood = co_await logLikelihoodPerToken(context, sampler, evidence);
+      logLikelihood = co_await logLikelihoodPerToken(context, sampler, mixtures);
       if (options.watch) {
         TermSums current(sampler);
         co_await current.add(context);

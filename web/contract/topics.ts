@@ -17,6 +17,8 @@ export interface SamplerOptions {
   alpha?: number;
   /** LDA's prior on a topic's terms. 0.01 by default. */
   eta?: number;
+  /** For MM-LDA: the prior on a topic's tags, where it differs from `eta`. */
+  tagEta?: number;
 }
 
 export interface TopicProgress extends Progress {

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "topics/evidence.h"
+#include "topics/dirichlet_prior.h"
 
 namespace shelfwise {
 namespace {
@@ -52,12 +52,12 @@ double distanceFromPosterior(const Channels& channels, const Floats& alpha, cons
   const int topics = sizeOf(alpha);
 
   std::map<int, double> difference;
-  double evidence = 0;
+  double mixtures = 0;
   Ints state(layout.tokens());
   for (int carry = 0; carry < sizeOf(state);) {
     const double probability = std::exp(plainLogJoint(layout, state, alpha, eta));
     difference[summarize(state)] += probability;
-    evidence += probability;
+    mixtures += probability;
     for (carry = 0; carry < sizeOf(state) && ++state[carry] == topics; ++carry) state[carry] = 0;
   }
 
@@ -65,10 +65,10 @@ double distanceFromPosterior(const Channels& channels, const Floats& alpha, cons
   sampler.start(context, Random(0)).finish();
   for (int sweep = 1; sweep <= kSweeps; ++sweep) {
     sampler.sweep(context, Random(sweep)).finish();
-    difference[summarize(stateOf(sampler))] -= evidence / kSweeps;
+    difference[summarize(stateOf(sampler))] -= mixtures / kSweeps;
   }
   double distance = 0;
-  for (const auto& [summary, gap] : difference) distance += std::abs(gap) / evidence / 2;
+  for (const auto& [summary, gap] : difference) distance += std::abs(gap) / mixtures / 2;
   return distance;
 }
 
@@ -132,8 +132,8 @@ TEST_CASE("the counts and the likelihood follow the tokens, on any number of thr
       for (int sweep = 1; sweep <= 5; ++sweep) sampler.sweep(context, Random(sweep)).finish();
       states.push_back(stateOf(sampler));
 
-      const MixtureEvidence evidence = gatherMixtureEvidence(context, sampler).finish();
-      CHECK(logLikelihoodPerToken(context, sampler, evidence).finish() ==
+      const MixtureCounts mixtures = countMixtures(context, sampler).finish();
+      CHECK(logLikelihoodPerToken(context, sampler, mixtures).finish() ==
             doctest::Approx(plainLogJoint(layout, states.back(), alpha, eta) / layout.tokens())
                 .epsilon(1e-9));
     }
@@ -144,7 +144,7 @@ TEST_CASE("the counts and the likelihood follow the tokens, on any number of thr
 TEST_CASE("alpha is recovered from counts that it drew") {
   const Floats truth = {0.05F, 0.3F, 1};
   Random random(4);
-  MixtureEvidence evidence{{}, std::vector<Exceedances>(3)};
+  MixtureCounts mixtures{{}, std::vector<Exceedances>(3)};
   for (int document = 0; document < 4000; ++document) {
     Ints counts(3);
     for (int token = 0; token < 30; ++token) {
@@ -154,11 +154,11 @@ TEST_CASE("alpha is recovered from counts that it drew") {
         ++topic;
       ++counts[topic];
     }
-    evidence.lengths.add(30);
-    for (int topic = 0; topic < 3; ++topic) evidence.topics[topic].add(counts[topic]);
+    mixtures.lengths.add(30);
+    for (int topic = 0; topic < 3; ++topic) mixtures.topics[topic].add(counts[topic]);
   }
   Floats alpha(3, 0.1F);
-  for (int update = 0; update < 20; ++update) alpha = learnAlpha(evidence, alpha, 0.1F);
+  for (int update = 0; update < 20; ++update) alpha = learnAlpha(mixtures, alpha, 0.1F);
   for (int topic = 0; topic < 3; ++topic) CHECK(std::abs(alpha[topic] / truth[topic] - 1) < 0.1);
 }
 

@@ -14,6 +14,7 @@ export const samplerOptions = {
   iterations: iterationsOption,
   alpha: v.optional(between(1e-6, 1000)),
   eta: v.optional(between(1e-6, 1000)),
+  tagEta: v.optional(between(1e-6, 1000)),
 };
 
 export const seedsOption = v.optional(
@@ -50,17 +51,29 @@ export async function fitLda(
   run: Run,
   bags: Bags,
   topics: number,
-  { iterations = sweepsFor(bags), alpha, eta = DEFAULT_ETA }: SamplerOptions,
+  { iterations = sweepsFor(bags), alpha, eta = DEFAULT_ETA, tagEta }: SamplerOptions,
   { seeds = [], snapshot }: { seeds?: SeedTerm[]; snapshot?: Handle } = {},
 ): Promise<TopicFit> {
+  if (tagEta !== undefined && bags.split < 0) {
+    throw new ShelfwiseError(
+      "invalid-option",
+      'The option "tagEta" needs tags as a channel of their own, as in "mm-lda" and "mm-ctr". Leave it out.',
+    );
+  }
   run.reserve(
     ldaBytes(bags, topics),
     `LDA with ${topics} topics`,
     "Use fewer topics or documents.",
   );
-  const settings = { topics, sweeps: iterations, alpha: alpha ?? 0, eta: [eta], seeds };
+  const settings = {
+    topics,
+    sweeps: iterations,
+    alpha: alpha ?? 0,
+    eta: [eta, tagEta ?? eta],
+    seeds,
+  };
   const trained = await run.task("trainLda", bags, settings, snapshot);
-  return { ...trained, options: { iterations, alpha, eta } };
+  return { ...trained, options: { iterations, alpha, eta, ...(tagEta && { tagEta }) } };
 }
 
 export async function fitNmf(

@@ -8,8 +8,8 @@
 
 namespace shelfwise {
 
-/// How many of some counts exceed 0, 1, 2 and so on, which is all that a Dirichlet's evidence
-/// depends on (Wallach, 2008).
+/// How many of some counts exceed 0, 1, 2 and so on, which is all that the likelihood under a
+/// Dirichlet prior depends on (Wallach, 2008).
 class Exceedances {
  public:
   void add(int count);
@@ -27,18 +27,18 @@ class Exceedances {
 };
 
 /// What the documents' counts say about α.
-struct MixtureEvidence {
+struct MixtureCounts {
   Exceedances lengths;
   std::vector<Exceedances> topics;
 };
 
-Task<MixtureEvidence> gatherMixtureEvidence(Context& context, const GibbsSampler& sampler);
+Task<MixtureCounts> countMixtures(Context& context, const GibbsSampler& sampler);
 
 /// Minka's fixed point from `alpha`, under a weak gamma prior whose mode is `usual`.
-Floats learnAlpha(const MixtureEvidence& evidence, std::span<const float> alpha, float usual);
+Floats learnAlpha(const MixtureCounts& mixtures, std::span<const float> alpha, float usual);
 
 /// The collapsed joint log p(w, z) over the number of tokens, or 0 if there are none.
 Task<double> logLikelihoodPerToken(Context& context, const GibbsSampler& sampler,
-                                   const MixtureEvidence& evidence);
+                                   const MixtureCounts& mixtures);
 
 }  // namespace shelfwise

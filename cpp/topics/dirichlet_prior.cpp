@@ -1,4 +1,4 @@
-#include "topics/evidence.h"
+#include "topics/dirichlet_prior.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,28 +32,28 @@ double Exceedances::slope(double prior) const {
   return sum([prior](int level) { return 1 / (prior + level); });
 }
 
-Task<MixtureEvidence> gatherMixtureEvidence(Context& context, const GibbsSampler& sampler) {
+Task<MixtureCounts> countMixtures(Context& context, const GibbsSampler& sampler) {
   const Ints& lengths = sampler.layout().documentLengths;
-  MixtureEvidence evidence{{}, std::vector<Exceedances>(sampler.topics())};
+  MixtureCounts mixtures{{}, std::vector<Exceedances>(sampler.topics())};
   for (int document = 0; document < sizeOf(lengths); ++document) {
-    evidence.lengths.add(lengths[document]);
+    mixtures.lengths.add(lengths[document]);
     sampler.forEachTopicOf(document,
-                           [&](int topic, int count) { evidence.topics[topic].add(count); });
+                           [&](int topic, int count) { mixtures.topics[topic].add(count); });
     co_await context.spend(2 * kScalarWork * std::min(lengths[document] + 1, sampler.topics()));
   }
-  co_return evidence;
+  co_return mixtures;
 }
 
-Floats learnAlpha(const MixtureEvidence& evidence, std::span<const float> alpha, float usual) {
+Floats learnAlpha(const MixtureCounts& mixtures, std::span<const float> alpha, float usual) {
   constexpr int kRounds = 5;
   // As strong as one document. It keeps α of an unused topic above 0, and α of one document finite.
   constexpr double kPriorWeight = 1;
   Floats learnt(alpha.begin(), alpha.end());
   for (int round = 0; round < kRounds; ++round) {
     const double total = std::accumulate(learnt.begin(), learnt.end(), 0.0);
-    const double denominator = evidence.lengths.slope(total) + kPriorWeight;
+    const double denominator = mixtures.lengths.slope(total) + kPriorWeight;
     for (int topic = 0; topic < sizeOf(learnt); ++topic) {
-      const double numerator = learnt[topic] * evidence.topics[topic].slope(learnt[topic]);
+      const double numerator = learnt[topic] * mixtures.topics[topic].slope(learnt[topic]);
       learnt[topic] = static_cast<float>((numerator + kPriorWeight * usual) / denominator);
     }
   }
@@ -61,14 +61,14 @@ Floats learnAlpha(const MixtureEvidence& evidence, std::span<const float> alpha,
 }
 
 Task<double> logLikelihoodPerToken(Context& context, const GibbsSampler& sampler,
-                                   const MixtureEvidence& evidence) {
+                                   const MixtureCounts& mixtures) {
   const TokenLayout& layout = sampler.layout();
   if (layout.tokens() == 0) co_return 0;
 
   const auto alpha = sampler.alpha();
-  double total = -evidence.lengths.logRising(std::accumulate(alpha.begin(), alpha.end(), 0.0));
+  double total = -mixtures.lengths.logRising(std::accumulate(alpha.begin(), alpha.end(), 0.0));
   for (int topic = 0; topic < sampler.topics(); ++topic) {
-    total += evidence.topics[topic].logRising(alpha[topic]);
+    total += mixtures.topics[topic].logRising(alpha[topic]);
   }
 
   Ints counts(sampler.topics());
