@@ -117,6 +117,7 @@ function exportsOf(file) {
   return checker
     .getExportsOfModule(/** @type {ts.Symbol} */ (checker.getSymbolAtLocation(source)))
     .map((symbol) => (symbol.flags & Alias ? checker.getAliasedSymbol(symbol) : symbol))
+    .filter(isPublic)
     .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name, "en"));
 }
 

@@ -1,9 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { toCsv } from "shelfwise/io";
 import { expect, it } from "vitest";
 import { ROOT } from "../scripts/shell.js";
+import { commandIn } from "./support/command.js";
 import { plantedDocuments, plantedLog, subjectOf } from "./support/planted.js";
 import { scratchFolder } from "./support/scratch.js";
 
@@ -15,23 +15,12 @@ const cwd = scratchFolder({
     { id: "007", text: "rocket orbit" },
   ]),
   "notes/a.md": "# Rye\ndough and oven",
+  "tiny.csv": "user,item\nann,a\nann,b\nbob,b\nbob,c",
+  "who.csv": "Wer,Was\nann,a",
   "kept.safetensors": "the old file",
 });
 
-function shelfwise(line) {
-  return spawnSync(process.execPath, [join(ROOT, "dist/cli.js"), ...line.split(" ")], {
-    cwd,
-    encoding: "utf8",
-  });
-}
-
-function output(line) {
-  const { status, stdout, stderr } = shelfwise(line);
-  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-  return stdout;
-}
-
-const json = (line) => JSON.parse(output(`${line} --json`));
+const { shelfwise, output, json } = commandIn(cwd);
 
 it("runs each line of the manual", () => {
   const lines = readFileSync(join(ROOT, "docs/command.md"), "utf8").match(
@@ -68,8 +57,20 @@ it("trains, inspects and recommends", () => {
   }
 });
 
+it("reads ids with spaces after their commas, and names those that are unknown", () => {
+  output("train ratings.csv --method ease -o ids.safetensors");
+  const list = (history) => shelfwise(["recommend", "ids.safetensors", "--history", history]);
+  expect(list("d0, d1").stdout).toBe(list("d0,d1").stdout);
+  expect(list("d0, d1").stdout).not.toBe(list("d0").stdout);
+  expect(list("d0,nothing")).toMatchObject({
+    status: 0,
+    stdout: list("d0").stdout,
+    stderr: expect.stringContaining('--history names "nothing"'),
+  });
+});
+
 it("keeps users' text from being a formula or a terminal command", () => {
-  expect(output("cluster odd.json --csv")).toContain("'=1+1");
+  expect(output("cluster odd.json --csv")).toContain("'=1+1\ufffd[2J");
   output("train odd.json --method tf-idf -o odd.safetensors");
   expect(output("recommend odd.safetensors --history 007")).toContain("=1+1 [2J");
 });
@@ -83,6 +84,16 @@ it.each([
   ["train ratings.csv", "--output"],
   ["train ratings.csv --method ease --max-bytes 10 -o kept.safetensors", "maxBytes"],
   ["recommend posts.csv", "not a shelfwise model"],
+  ["train ratings.csv -o model.json", ".safetensors for the model"],
+  ["topics posts.csv -o out.tsv", ".csv or .json for the results"],
+  ["cluster posts.csv -o t.tex", ".csv or .json for the results"],
+  ["recommend kept.safetensors -o list", ".csv or .json for the results"],
+  ["topics posts.csv --precision int8", "--precision does not apply"],
+  ["train ratings.csv --language es -o kept.safetensors", "--language does not apply"],
+  ["train posts.csv --min-rating 4 -o kept.safetensors", "--min-rating does not apply"],
+  ["train posts.csv --users -o kept.safetensors", "--users does not apply"],
+  ["recommend kept.safetensors --similar d0 --diversity 1", "cannot be used with"],
+  ["train --interactions who.csv -o kept.safetensors", "with --columns user=NAME,item=NAME"],
 ])("%s fails with a message, and changes no file", (line, message) => {
   const before = readdirSync(cwd);
   const { status, stdout, stderr } = shelfwise(line);

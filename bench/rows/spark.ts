@@ -7,7 +7,6 @@ import { readSparkModel } from "shelfwise/io";
 import { condaEnvironment } from "../../scripts/conda.js";
 import { ROOT } from "../../scripts/shell.js";
 import { readMovieLens } from "../../wasm-tests/real-data/data.js";
-import { openFiles } from "../../web/cli/inputs.js";
 import { mean } from "../support/measure.js";
 import { peerFile } from "../support/peers.js";
 import type { Row } from "../support/row.js";
@@ -32,10 +31,7 @@ const spark: Row = {
         PATH: join(prefix, "bin") + delimiter + process.env.PATH,
       },
     });
-    using model = await importFactors(
-      await readSparkModel(await openFiles([join(folder, "model")])),
-      SETTINGS,
-    );
+    using model = await importFactors(await readSparkModel(join(folder, "model")), SETTINGS);
     const theirs = JSON.parse(readFileSync(join(folder, "lists.json"), "utf8")) as Record<
       string,
       Recommendation[]

@@ -6,7 +6,7 @@ import { addFlags, pick, runOptions, textOption } from "./flags.js";
 import { documentsIn } from "./inputs.js";
 import { SAVE_FLAGS, addOutput, deliver } from "./outputs.js";
 
-const OUTPUT = "a .csv or .json file for the results; any other name gets the model";
+const OUTPUT = "a .csv or .json file for the results; a .safetensors file for the model";
 
 const SHARED: Flags = {
   features: "words, tags, words+tags, tags-as-words, tags-as-new-words or, for clusters, vectors",
@@ -64,7 +64,7 @@ function addCommand(program: Command, name: string, description: string, own: Fl
     Text: TEXT_FLAGS,
     Files: READ_FLAGS,
   };
-  return addFlags(addOutput(command, OUTPUT), groups);
+  return addFlags(addOutput(command, OUTPUT, { model: "optional" }), groups);
 }
 
 const optionsOf = (values: Values, flags: Flags) => ({

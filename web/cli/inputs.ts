@@ -1,55 +1,82 @@
 import { openAsBlob } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { basename, join, sep } from "node:path";
-import type { Interaction } from "shelfwise";
-import { type FileDocument, previewFiles, readDocuments, readInteractions } from "shelfwise/io";
-import { type Values, readOptions } from "./flags.js";
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { type FileDocument, type LeftOut, readAll } from "shelfwise/io";
+import { listPaths } from "../io/folders.js";
+import { RATING_FLAGS, type Values, inFlags, readOptions, refuseFlags } from "./flags.js";
+import { isOwnOutput } from "./own-output.js";
+import { someOf, tell } from "./terminal.js";
 
-const isHidden = (path: string) => path.split(sep).some((name) => /^\.|^node_modules$/.test(name));
-
-/** A file's content, which is read when it is needed. */
-export async function openFile(path: string, name = basename(path)): Promise<File> {
+export async function modelFile(path: string): Promise<Blob> {
   // stat names the path and the fault, which openAsBlob does not.
   if (!(await stat(path)).isFile()) throw new Error(`${path} is not a file.`);
-  return new File([await openAsBlob(path)], name);
+  return openAsBlob(path);
 }
 
-/** The files, and all that is in the folders, named by their paths within them. */
-export async function openFiles(paths: string[]): Promise<File[]> {
-  const files: File[] = [];
-  for (const path of paths) {
-    if (!(await stat(path)).isDirectory()) {
-      files.push(await openFile(path));
-      continue;
-    }
-    for (const name of (await readdir(path, { recursive: true })).sort()) {
-      if (isHidden(name) || !(await stat(join(path, name))).isFile()) continue;
-      files.push(await openFile(join(path, name), name.replaceAll(sep, "/")));
-    }
+/** The files that are named, and those in the folders but for what the command wrote there before. */
+export async function inputFiles(paths: string[]) {
+  const named = new Set(paths.map((path) => resolve(path)));
+  const [files, earlier] = [await listPaths(paths), new Set<unknown>()];
+  for (const file of files) {
+    const { origin = "", read } = file;
+    const isCandidate = read && !named.has(origin) && !/\.(md|mdx|html?)$/i.test(origin);
+    if (isCandidate && (await isOwnOutput(origin))) earlier.add(file);
   }
-  return files;
+  return {
+    files: files.filter((file) => !earlier.has(file)),
+    earlier: files.filter((file) => earlier.has(file)),
+  };
+}
+
+/** One line for each reason, however many files share it. */
+function tellLeftOut(leftOut: readonly LeftOut[], skipped: readonly string[]): void {
+  const byReason = new Map<string, { files: string[]; rows: number }>();
+  for (const { file, reason, rows } of leftOut) {
+    const entry = byReason.get(reason) ?? { files: [], rows: 0 };
+    entry.files.push(file);
+    entry.rows += rows;
+    byReason.set(reason, entry);
+  }
+  for (const [reason, { files, rows }] of byReason) {
+    const count = rows > files.length ? ` (${rows.toLocaleString("en")} rows)` : "";
+    tell(`${someOf(files)}${count}: ${inFlags(reason)}`);
+  }
+  if (skipped.length > 0) tell(`Not read: ${someOf(skipped)}.`);
+}
+
+async function read(
+  groups: { paths?: string[]; use?: "log" | "catalogue" }[],
+  values: Values,
+  wanted: "documents" | "both",
+) {
+  const inputs = [];
+  for (const { paths = [], use } of groups) {
+    if (paths.length === 0) continue;
+    const { files, earlier } = await inputFiles(paths);
+    const names = earlier.map(({ path }) => path);
+    if (names.length > 0) tell(`Not read, as the command's own output: ${someOf(names)}.`);
+    if (files.length === 0) throw new Error(`There is no file to read in ${someOf(paths)}.`);
+    inputs.push({ files, use });
+  }
+  if (inputs.length === 0)
+    throw new Error("Name a file or a folder, or give --interactions or --items.");
+  const { data, leftOut, skipped } = await readAll(inputs, readOptions(values), wanted);
+  tellLeftOut(leftOut, skipped);
+  return data;
 }
 
 export async function documentsIn(paths: string[], values: Values): Promise<FileDocument[]> {
-  return readDocuments(await openFiles(paths), readOptions(values));
+  return (await read([{ paths }], values, "documents")).items ?? [];
 }
 
-/** What `--interactions` and `--items` name, and whatever else the other files hold. */
+/** What `--interactions` and `--items` name, and whatever the other files hold. */
 export async function dataIn(paths: string[], values: Values) {
-  const options = readOptions(values);
   const [logs, catalogues] = [values.interactions, values.items] as (string[] | undefined)[];
-  if (paths.length === 0 && !logs && !catalogues) {
-    throw new Error("Name a file or a folder, or give --interactions or --items.");
-  }
-  const files = await openFiles(paths);
-  const { tables } = paths.length > 0 ? await previewFiles(files, options) : { tables: [] };
-  const hasLog = tables.some((table) => table.interactions);
-  const data: { interactions?: Interaction[]; items?: FileDocument[] } = {};
-  if (logs || hasLog)
-    data.interactions = await readInteractions(logs ? await openFiles(logs) : files, options);
-  // With nothing recognised, the reader's own error says which columns it found.
-  if (catalogues || tables.some((table) => table.documents) || (paths.length > 0 && !hasLog)) {
-    data.items = await readDocuments(catalogues ? await openFiles(catalogues) : files, options);
-  }
+  const data = await read(
+    [{ paths }, { paths: logs, use: "log" }, { paths: catalogues, use: "catalogue" }],
+    values,
+    "both",
+  );
+  if (!data.interactions) refuseFlags(values, RATING_FLAGS, "without a log");
   return data;
 }

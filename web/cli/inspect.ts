@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { loadModel } from "shelfwise";
 import { clusterRows, topicRows } from "./documents.js";
 import type { Values } from "./flags.js";
-import { openFile } from "./inputs.js";
+import { modelFile } from "./inputs.js";
 import { addOutput, deliver } from "./outputs.js";
 import { type Row, toTable } from "./terminal.js";
 
@@ -28,12 +28,13 @@ export function addInspect(program: Command): void {
     .argument("<model>");
   addOutput(command, "a .csv or .json file for the report").action(
     async (path: string, values: Values) => {
-      const file = await openFile(path);
+      const file = await modelFile(path);
       const model = await loadModel(file);
       const topics = model.kind === "topics" ? await model.topics() : undefined;
       const clusters = model.kind === "clusters" ? model.clusters : undefined;
       await deliver(values, {
         json: { kind: model.kind, bytes: file.size, report: model.report, topics, clusters },
+        warnings: model.report.warnings,
         table: [{ field: "bytes", value: file.size }, ...reportRows(model)],
       });
       const content = (topics && topicRows(topics)) ?? (clusters && clusterRows(clusters));

@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { addCompare } from "./compare.js";
 import { addCluster, addTopics } from "./documents.js";
+import { inFlags } from "./flags.js";
 import { addInspect } from "./inspect.js";
 import { addRecommend, addTrain } from "./recommenders.js";
-import { clearProgress, printable } from "./terminal.js";
+import { tell } from "./terminal.js";
 
 // The command runs from dist/.
 const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
@@ -27,7 +28,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
 try {
   await program.parseAsync();
 } catch (error) {
-  clearProgress();
-  console.error(`shelfwise: ${printable(error instanceof Error ? error.message : String(error))}`);
+  const message = error instanceof Error ? error.message : String(error);
+  tell(error instanceof Error && "file" in error ? inFlags(message) : message);
   process.exitCode = 1;
 }

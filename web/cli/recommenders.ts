@@ -11,12 +11,14 @@ import {
   type Values,
   addFlags,
   pick,
+  refuseFlags,
   runOptions,
   textOption,
 } from "./flags.js";
-import { dataIn, openFile } from "./inputs.js";
+import { dataIn, modelFile } from "./inputs.js";
 import { reportRows } from "./inspect.js";
 import { SAVE_FLAGS, addOutput, deliver } from "./outputs.js";
+import { someOf, tell } from "./terminal.js";
 
 const RANKING_FLAGS: Flags = {
   count: "how many (default: 10)",
@@ -25,7 +27,7 @@ const RANKING_FLAGS: Flags = {
 };
 
 /** Every method's own options, each with the methods that take it. */
-function methodFlags(): Flags {
+export function methodFlags(): Flags {
   const takers = new Map<string, Set<string>>();
   for (const { name, options } of methods()) {
     for (const option of Object.keys(options))
@@ -52,7 +54,7 @@ export function addDataArguments(command: Command): Command {
 export function addTrain(program: Command): void {
   const command = addDataArguments(program.command("train").description("trains a recommender"));
   const flags = methodFlags();
-  addFlags(addOutput(command, "the model file to write"), {
+  addFlags(addOutput(command, "the model file to write", { model: "required" }), {
     Method: {
       ...flags,
       ...RUN_FLAGS,
@@ -62,14 +64,26 @@ export function addTrain(program: Command): void {
     Text: TEXT_FLAGS,
     Files: { ...READ_FLAGS, ...RATING_FLAGS },
   }).action(async (paths: string[], values: Values) => {
-    if (!values.output) throw new Error("Name the model file to write, with --output.");
+    const data = await dataIn(paths, values);
+    if (!data.interactions) refuseFlags(values, { users: "", minUsers: "" }, "without a log");
+    if (!data.items) refuseFlags(values, TEXT_FLAGS, "without a catalogue");
     const options = { ...pick(values, flags), ...textOption(values), ...runOptions(values) };
-    const model = await trainRecommender(
-      await dataIn(paths, values),
-      options as RecommenderOptions,
-    );
+    const model = await trainRecommender(data, options as RecommenderOptions);
     await deliver(values, { json: model.report, table: reportRows(model), model });
   });
+}
+
+/** The ids that a flag lists. Those that the model lacks are named, since the library skips them. */
+function idsIn(values: Values, flag: string, known: Set<string>): string[] | undefined {
+  // An id may have a comma or a space of its own.
+  const ids = (values[flag] as string[] | undefined)
+    ?.flatMap((text) => (known.has(text) ? text : text.split(",")))
+    .map((id) => (known.has(id) ? id : id.trim()))
+    .filter(Boolean);
+  const unknown = [...new Set(ids)].filter((id) => !known.has(id)).map((id) => JSON.stringify(id));
+  if (unknown.length > 0)
+    tell(`--${flag} names ${someOf(unknown)}, which the model does not know.`);
+  return ids;
 }
 
 export function addRecommend(program: Command): void {
@@ -79,21 +93,25 @@ export function addRecommend(program: Command): void {
     .argument("<model>", "a file that `train` wrote")
     .option("--history <ids...>", "item ids, apart or with commas")
     .option("--user <id>", "a training user, if the model was saved with --users")
-    .addOption(new Option("--similar <id>", "an item").conflicts(["history", "user", "dislikes"]))
+    .addOption(
+      new Option("--similar <id>", "an item").conflicts([
+        "history",
+        "user",
+        "dislikes",
+        "diversity",
+        "includeHistory",
+      ]),
+    )
     .option("--dislikes <ids...>", "never returned, and items like them are lowered")
     .option("--exclude <ids...>", "never returned")
     .option("--among <ids...>", "ranks only these");
   addFlags(addOutput(command, "a .csv or .json file for the list"), {
     Ranking: RANKING_FLAGS,
   }).action(async (path: string, values: Values) => {
-    const model = await loadModel(await openFile(path), { kind: "recommender" });
+    const model = await loadModel(await modelFile(path), { kind: "recommender" });
     const known = new Set((await model.items()).map(String));
-    // An id may have a comma of its own.
     const [history, dislikes, exclude, among] = ["history", "dislikes", "exclude", "among"].map(
-      (name) =>
-        (values[name] as string[] | undefined)?.flatMap((id) =>
-          known.has(id) ? id : id.split(","),
-        ),
+      (name) => idsIn(values, name, known),
     );
     const { user, similar } = values as { user?: string; similar?: string };
     const options = { ...pick<object>(values, RANKING_FLAGS), exclude, among };

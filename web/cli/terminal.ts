@@ -8,6 +8,25 @@ const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 export const printable = (text: string) => text.replace(UNPRINTABLE, " ");
 
+/** CSV keeps its line breaks and tabs. A lone carriage return would let a cell overwrite its line. */
+export const printableCsv = (csv: string) =>
+  csv.replace(UNPRINTABLE, (character, at: number) =>
+    character === "\n" || character === "\t" || csv.startsWith("\r\n", at) ? character : "\ufffd",
+  );
+
+/** Says something beside the results. */
+export function tell(message: string): void {
+  clearProgress();
+  console.error(`shelfwise: ${printable(message)}`);
+}
+
+const MOST_NAMED = 10;
+
+export function someOf(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return names.slice(0, MOST_NAMED).join(", ") + more;
+}
+
 export function toJson(value: unknown): string {
   const plain = (_: string, each: unknown) =>
     ArrayBuffer.isView(each) ? Array.from(each as Int32Array) : each;

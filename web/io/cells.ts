@@ -1,8 +1,19 @@
 import { type ShelfwiseError, describe } from "../core/errors.js";
-import { isId } from "../core/ids.js";
-import type { Id } from "../core/types.js";
-import { cellOf } from "./pick-columns.js";
-import { type Row, type Table, invalidFile, isRecord, textOf } from "./table.js";
+import { isRecord } from "../core/lists.js";
+import { type Role, findColumn } from "./column-names.js";
+import { invalidFile } from "./problems.js";
+import { type Row, type Table, textOf } from "./table.js";
+import type { FileFacts } from "./types.js";
+
+/** Returns a function from a row's cells to the named column's cell, which is undefined without one. */
+export function cellOf({ file, columns }: Table, name: string | undefined) {
+  const index = name === undefined ? -1 : findColumn(columns, name);
+  if (index >= 0 && columns.lastIndexOf(columns[index]) !== index) {
+    const problem = `Two columns are named ${describe(name)}. Rename one of them.`;
+    throw invalidFile(file, problem, { columns });
+  }
+  return (cells: readonly unknown[]) => (index < 0 ? undefined : cells[index]);
+}
 
 /** One column of a table, which may be absent. */
 export class Column {
@@ -11,6 +22,7 @@ export class Column {
   constructor(
     readonly table: Table,
     readonly name: string | undefined,
+    readonly role?: Role,
   ) {
     this.#cell = cellOf(table, name);
   }
@@ -29,33 +41,16 @@ export class Column {
   }
 
   /** `problem` continues a sentence about the cell's value. */
-  error(row: Row, problem: string): ShelfwiseError {
+  error(row: Row, problem: string, option?: FileFacts["option"]): ShelfwiseError {
     const value = `${describe(this.cell(row) ?? "")} in the column ${describe(this.name)}`;
-    return invalidFile(this.table.place(row.at), `The value ${value} ${problem}`);
+    const facts = { role: this.role, columns: this.table.columns, option };
+    return invalidFile(this.table.place(row.at), `The value ${value} ${problem}`, facts);
   }
 }
 
 /** What spreadsheets, R, pandas and databases write for a number or date that is not there. */
 export function isMissing(text: string): boolean {
   return /^(|-|na|#?n\/a|nan|nat|null|none|\\N)$/i.test(text);
-}
-
-/** Text stays text, so that "007" is not 7. Equal ids share one string, which saves memory. */
-export function idReader(column: Column): (row: Row) => Id {
-  const known = new Map<string, string>();
-  return (row) => {
-    const cell = column.cell(row);
-    if (typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER) {
-      throw column.error(row, "has more digits than a JSON number keeps. Write it in quotes.");
-    }
-    const id = typeof cell === "string" ? cell.trim() : cell;
-    if (!isId(id) || id === "")
-      throw column.error(row, "is not an id. Fill it in, or remove the row.");
-    if (typeof id === "number") return id;
-    const shared = known.get(id);
-    if (shared === undefined) known.set(id, id);
-    return shared ?? id;
-  };
 }
 
 const TAG_SEPARATORS = ["|", ";", ",", "、"];
@@ -78,7 +73,7 @@ export function tagsReader(column: Column): (row: Row) => string[] {
     const cell = column.cell(row);
     const list: unknown[] = Array.isArray(cell) ? cell : split(textOf(cell));
     return list
-      .map((tag) => textOf(isRecord(tag) ? (tag.name ?? tag.tag ?? tag) : tag))
+      .map((tag) => textOf(isRecord(tag) ? (tag.name ?? tag.display_name ?? tag.tag ?? tag) : tag))
       .filter(Boolean);
   };
 }

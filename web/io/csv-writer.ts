@@ -1,13 +1,16 @@
 import Papa from "papaparse";
 import { ShelfwiseError, describe } from "../core/errors.js";
-import { isRecord } from "./table.js";
+import { isRecord } from "../core/lists.js";
 
 /** What a spreadsheet may run, after any blanks that it strips, in full-width forms too. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 
+/** The same after a character at which a spreadsheet with another separator starts a cell. */
+const INNER_FORMULA = /([;\t\r\n])(?=[^\S\t\r\n]*"*[=+\-@＝＋－＠])/g;
+
 /**
  * Rows as CSV text, with a column for every field. Text that a spreadsheet would run as a formula gets
- * a leading apostrophe; numbers stay numbers. A list is joined with "; ".
+ * a leading apostrophe, after a semicolon or a line break too; numbers stay numbers. A list is joined with "; ".
  */
 export function toCsv(rows: Iterable<object>): string {
   if (typeof rows !== "object" || !rows?.[Symbol.iterator]) {
@@ -25,8 +28,9 @@ export function toCsv(rows: Iterable<object>): string {
   const lines = [
     columns,
     ...records.map((record) => columns.map((name) => cellFor(record.get(name)))),
-  ];
-  // Where the list separator is a semicolon, an unquoted one would start a cell of its own.
+  ].map((cells) =>
+    cells.map((cell) => (typeof cell === "string" ? cell.replace(INNER_FORMULA, "$1'") : cell)),
+  );
   const quotes = (cell: unknown) => typeof cell === "string" && /[;\t]/.test(cell);
   return `${Papa.unparse(lines, { escapeFormulae: FORMULA, quotes })}\r\n`;
 }

@@ -17,6 +17,12 @@ const SAMPLES = {
   "rows.jsonl":
     '{"id":1,"text":"a","tags":["b",{"name":"c"}],"vector":[1,2]}\n{"id":2,"tokens":["d"]}\n',
   "note.md": "---\ntitle: A\ntags: [a, b]\n---\n# B\n[[c|d]] {{< e >}} `f`\n",
+  "feed.xml":
+    "<rss><item><title>A</title><guid>1</guid><pubDate>1 Feb 2024 10:00 EST</pubDate><description><![CDATA[<p>b</p>]]></description></item></rss>",
+  "papers.nbib":
+    "PMID- 1\nTI  - Rye\n      bread\nMH  - *Bread/analysis\n\nPMID- 2\nTI  - Comets\n",
+  "shop.csv":
+    "Handle,Title,Body (HTML),Tags,Variant Price\nmug,Mug,<p>Stone</p>,a,1.50\nmug,,,,2\ncup,Cup,Tin,b,3\n",
   "movies.dat": "1::A (1990)::Comedy|Drama\n2::B::War\n",
 };
 
@@ -34,27 +40,82 @@ const edits = fc.array(
   { maxLength: 6 },
 );
 
+const isId = (id) => (typeof id === "string" && id !== "") || Number.isFinite(id);
+const isTime = (time) => time === undefined || Number.isFinite(Number(time));
+
+/** What each reader promises of whatever it gives. */
+const CHECKS = new Map([
+  [
+    readDocuments,
+    (documents) => {
+      expect(new Set(documents.map(({ id }) => String(id))).size).toBe(documents.length || NaN);
+      for (const { id, title, tags = [], time } of documents) {
+        expect([isId(id), title !== "", tags.every(Boolean), isTime(time)]).not.toContain(false);
+      }
+    },
+  ],
+  [
+    readInteractions,
+    (rows) => {
+      for (const { user, item, weight = 0, time } of rows) {
+        expect([isId(user), isId(item), weight >= 0, isTime(time)]).not.toContain(false);
+      }
+    },
+  ],
+  [
+    previewFiles,
+    ({ tables }) => {
+      expect(tables).not.toEqual([]);
+      for (const { rows, columns } of tables)
+        for (const row of rows) expect(row).toHaveLength(columns.length);
+    },
+  ],
+]);
+
 test.each(Object.entries(SAMPLES))(
-  "an altered %s gives rows or our own error",
+  "an altered %s gives sound rows or our own error",
   async (name, sample) => {
+    let rowsRead = 0;
     const property = fc.asyncProperty(edits, async (changes) => {
       let text = sample;
       for (const [position, removed, inserted] of changes) {
         const at = position % (text.length + 1);
         text = text.slice(0, at) + inserted + text.slice(at + removed);
       }
-      for (const read of [readDocuments, readInteractions, previewFiles]) {
+      for (const [read, check] of CHECKS) {
         const result = await read(file(name, text)).catch((error) => error);
         if (result instanceof Error) expect(result).toBeInstanceOf(ShelfwiseError);
-        else
-          expect((result.tables ?? result).length).toBeGreaterThanOrEqual(
-            read === readInteractions ? 0 : 1,
-          );
+        else check(result);
+        rowsRead += result.length ?? 0;
       }
     });
     await fc.assert(property, RUNS);
+    // A reader that refused everything would pass the rest.
+    expect(rowsRead).toBeGreaterThan(RUNS.numRuns / 10);
   },
 );
+
+test("every row of a log is read or listed", async () => {
+  const row = fc.tuple(
+    fc.constantFrom("u1", "u2", "", "NULL"),
+    fc.constantFrom("a", "b", "", "(not set)"),
+    fc.constantFrom("view", "refund"),
+    fc.constantFrom("1", "2", "-1"),
+  );
+  const property = fc.asyncProperty(fc.array(row, { minLength: 1 }), async (rows) => {
+    const input = file("log.csv", `user,item,event,quantity\n${rows.join("\n")}`);
+    const kept = rows.filter(
+      ([user, item, event, count]) =>
+        /^u/.test(user) && item.length === 1 && event === "view" && count !== "-1",
+    );
+    expect(await readInteractions(input)).toEqual(
+      kept.map(([user, item, , count]) => ({ user, item, weight: Number(count) })),
+    );
+    const { leftOut } = await previewFiles(input);
+    expect(leftOut.reduce((sum, entry) => sum + entry.rows, 0)).toBe(rows.length - kept.length);
+  });
+  await fc.assert(property, RUNS);
+});
 
 const phrase = fc
   .array(fc.stringMatching(/^[a-zé日]{1,8}[,.:@=()]?$/), { minLength: 1, maxLength: 6 })
@@ -99,5 +160,7 @@ test("deep nesting neither stalls nor overflows a parser", async () => {
     /never closed/,
   );
   const json = `[{"text":"a","tags":${"[".repeat(deep)}${"]".repeat(deep)}}]`;
-  expect(await readDocuments(file("a.json", json))).toHaveLength(1);
+  await expect(readDocuments(file("a.json", json))).rejects.toMatchObject({ code: "too-large" });
+  const [page] = await readDocuments(file("a.html", `${"<div>".repeat(deep)}Rye`));
+  expect(page.text).toBe("a\nRye");
 });

@@ -4,17 +4,19 @@
  * @module shelfwise/io
  */
 export { toCsv } from "./csv-writer.js";
-export { readDocuments } from "./documents.js";
-export { readInteractions } from "./interactions.js";
-export { previewFiles } from "./preview.js";
+export { previewFiles, readDocuments, readInteractions } from "./readers.js";
+/** @internal */
+export { readAll } from "./readers.js";
 export { readSparkModel } from "./spark.js";
 export type {
   Columns,
   FileDocument,
+  FileFacts,
   FileFormat,
   FileInput,
   FilePreview,
   ItemFactors,
+  LeftOut,
   PickedColumns,
   ReadOptions,
   TablePreview,

@@ -1,83 +1,150 @@
-import { ShelfwiseError } from "../core/errors.js";
+import { describe } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
 import type { Interaction } from "../core/types.js";
-import { Column, idReader } from "./cells.js";
+import { Column } from "./cells.js";
+import type { TableSet } from "./choose-readers.js";
+import { nameKey } from "./column-names.js";
+import { eventReader } from "./events.js";
+import { idReader, isNoId } from "./ids.js";
 import { numberReader } from "./numbers.js";
-import { parseReadOptions } from "./options.js";
-import { type PickedTable, columnsFound } from "./pick-columns.js";
-import { type Row, invalidFile, pause } from "./table.js";
-import { openTables } from "./tables.js";
+import { columnsFound } from "./pick-columns.js";
+import { type Omissions, fileError, invalidFile } from "./problems.js";
+import { type Row, type Table, listRow, pause } from "./table.js";
 import { timeReader } from "./times.js";
-import type { FileInput, ReadOptions } from "./types.js";
+import type { ReadOptions } from "./types.js";
 
 /** The user of one person's export. */
 const OWNER = "me";
 const ROWS_BETWEEN_PAUSES = 30_000;
 
-/**
- * Reads a log of who liked what. A rating becomes the row's weight, unless `minRating` turns ratings
- * into likes. In one person's export, such as that of Goodreads, the user is `"me"`.
- *
- * @example
- * const interactions = await readInteractions(input.files, { minRating: 4 });
- */
-export async function readInteractions(
-  files: FileInput,
-  options?: ReadOptions,
-): Promise<Interaction[]> {
-  const settings = parseReadOptions(options, "readInteractions");
-  const { tables } = await openTables(files, settings);
-  const chosen = tables.filter((entry) => entry.interactions);
-  const found = columnsFound(tables.map(({ table }) => table));
-  if (chosen.length === 0) {
-    throw new ShelfwiseError(
-      "invalid-file",
-      `No pair of user and item columns was found. ${found} Name them with the option columns: { user, item }, or add a header line if there is none.`,
-    );
-  }
-  if (settings.minRating !== undefined && chosen.every(({ picked }) => !picked.weight)) {
-    throw new ShelfwiseError(
-      "invalid-option",
-      `The option "minRating" needs a column of ratings. ${found} Name it with the option columns: { weight }.`,
-    );
-  }
-
-  const interactions: Interaction[] = [];
+/** Hands each row of the logs to `use`. */
+export async function scanInteractions(
+  sets: readonly TableSet[],
+  options: ReadOptions,
+  omissions: Omissions,
+  use: (interaction: Interaction) => void,
+): Promise<void> {
+  const chosen = sets.filter((set) => set.interactions);
+  checkColumns(sets, chosen, options);
   let rows = 0;
-  for (const entry of chosen) {
-    const read = interactionReader(entry, settings);
-    for (const row of entry.table.rows()) {
-      const interaction = read(row);
-      if (interaction) checkLimit("interactions", interactions.push(interaction), "interactions");
-      if (++rows % ROWS_BETWEEN_PAUSES === 0) await pause(settings.signal);
+  for (const set of chosen) {
+    for (const table of set.tables) {
+      const { read, unweighted } = interactionReader(table, set, options, omissions);
+      let kept = 0;
+      for (const row of table.rows()) {
+        checkLimit("interactions", ++rows, "interactions");
+        if (rows % ROWS_BETWEEN_PAUSES === 0) await pause(options.signal);
+        const interaction = read(row);
+        if (typeof interaction === "string") {
+          listRow(omissions, table, row.at, interaction);
+        } else {
+          use(interaction);
+          kept++;
+        }
+      }
+      const events = unweighted();
+      if (events.length < 2) continue;
+      const listed = events.slice(0, 10).map(describe).join(", ");
+      omissions.add(
+        table.file,
+        `The events ${listed} count alike. The option "events" weighs them.`,
+        kept,
+      );
     }
   }
-  if (rows === 0) throw invalidFile(chosen[0].table.file, "It has no rows.");
-  return interactions;
+  if (rows === 0) throw invalidFile(chosen[0].tables[0].file, "It has no rows.");
 }
 
-function interactionReader({ table, picked }: PickedTable, options: ReadOptions) {
-  const readUser = picked.user ? idReader(new Column(table, picked.user)) : () => OWNER;
-  const readItem = idReader(new Column(table, picked.item));
-  const weights = new Column(table, picked.weight);
-  const readWeight = numberReader(weights, options.decimal);
-  const readTime = timeReader(new Column(table, picked.time), options);
-  // A log of plain likes may come beside one of ratings.
-  const minRating = picked.weight ? options.minRating : undefined;
+function checkColumns(all: readonly TableSet[], logs: readonly TableSet[], options: ReadOptions) {
+  const { sentence, facts } = columnsFound(
+    (logs.length > 0 ? logs : all).flatMap(({ tables }) => tables),
+  );
+  if (logs.length === 0) {
+    throw fileError(
+      "invalid-file",
+      `No pair of user and item columns was found. ${sentence} Name them with the option columns: { user, item }, or add a header line if there is none.`,
+      { ...facts, role: all[0].picked.user ? "item" : "user" },
+    );
+  }
+  if (
+    options.minRating !== undefined &&
+    logs.every(({ picked }) => !(picked.rating ?? picked.weight))
+  ) {
+    throw fileError(
+      "invalid-option",
+      `The option "minRating" needs a column of ratings. ${sentence} Name it with the option columns: { rating }.`,
+      { ...facts, role: "rating" },
+    );
+  }
+  if (options.events && logs.every(({ picked }) => !picked.event)) {
+    throw fileError(
+      "invalid-option",
+      `The option "events" needs a column of events. ${sentence} Name it with the option columns: { event }.`,
+      { ...facts, role: "event" },
+    );
+  }
+}
 
-  return (row: Row): Interaction | undefined => {
-    if (table.ownerUsed?.(row) === false) return undefined;
-    const interaction: Interaction = { user: readUser(row), item: readItem(row) };
-    const weight = readWeight(row);
-    if (minRating !== undefined) {
-      if (weight === undefined || weight < minRating) return undefined;
-    } else if (weight !== undefined) {
-      if (weight < 0)
-        throw weights.error(row, 'is negative. Keep only the likes with "minRating".');
-      interaction.weight = weight;
+function interactionReader(
+  table: Table,
+  { picked, byCaller }: TableSet,
+  options: ReadOptions,
+  omissions: Omissions,
+) {
+  const [users, items, weights, ratings, events, times] = (
+    ["user", "item", "weight", "rating", "event", "time"] as const
+  ).map((role) => new Column(table, picked[role], role));
+  const readUser = picked.user ? idReader(users) : () => OWNER;
+  const readItem = idReader(items);
+  const [readWeight, readRating] = [weights, ratings].map((column) =>
+    numberReader(column, options.decimal),
+  );
+  const readEvent = picked.event ? eventReader(events, options.events) : undefined;
+  const readTime = timeReader(times, options);
+  const weighsByRating = picked.weight === picked.rating;
+  const isQuantity = /^(quantity|qty)$/.test(nameKey(picked.weight ?? ""));
+  const cutsByWeight = !picked.rating || (byCaller.has("weight") && !byCaller.has("rating"));
+  // A log of plain likes may come beside one of ratings.
+  const minRating = (picked.rating ?? picked.weight) ? options.minRating : undefined;
+
+  /** The row, or why it is left out. */
+  function read(row: Row): Interaction | string {
+    if (table.ownerUsed?.(row) === false)
+      return "Not in the log: only wished for, or not finished.";
+    const eventWeight = readEvent?.read(row);
+    if (eventWeight === 0) {
+      const why = options.events
+        ? "has a weight of 0"
+        : 'is no like, unless the option "events" weighs it';
+      return `Left out: the event ${describe(events.text(row))} ${why}.`;
     }
+    // Guests have no user, and some events no item. Otherwise an empty item is a row cut short.
+    const item = items.text(row);
+    if (picked.user && isNoId(users.text(row))) return "Left out: no user, or one such as NULL.";
+    if (isNoId(item) && (item || readEvent)) return "Left out: no item, or one such as NULL.";
+
+    const interaction: Interaction = { user: readUser(row), item: readItem(row) };
+    let weight = readWeight(row);
+    let rating = weighsByRating ? weight : readRating(row);
+    if (minRating !== undefined) {
+      const value = cutsByWeight ? weight : rating;
+      if (value === undefined) return "Left out: no rating.";
+      if (value < minRating) return `Left out: rated below ${minRating}.`;
+      // With their ratings, the trainers would draw a second line among the likes.
+      weight = rating = undefined;
+    }
+    if (weight !== undefined && weight < 0) {
+      if (isQuantity) return "Left out: a negative quantity, which is a return.";
+      throw weights.error(row, 'is negative. Keep only the likes with "minRating".', "minRating");
+    }
+    if (eventWeight !== undefined) weight = eventWeight * (weighsByRating ? 1 : (weight ?? 1));
+    if (weight !== undefined) interaction.weight = weight;
+    if (rating !== undefined) interaction.rating = rating;
     const time = readTime(row);
-    if (time !== undefined) interaction.time = time;
+    if (time === null)
+      listRow(omissions, table, row.at, "Read without its time, which is no date or number.");
+    else if (time !== undefined) interaction.time = time;
     return interaction;
-  };
+  }
+  return { read, unweighted: () => readEvent?.unweighted() ?? [] };
 }

@@ -1,7 +1,7 @@
 import { type Column, isMissing } from "./cells.js";
 import type { Row } from "./table.js";
 
-type Mark = "." | ",";
+export type Mark = "." | ",";
 
 const SPELLINGS: Record<Mark, RegExp> = {
   ".": /^[+-]?((\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
@@ -9,7 +9,7 @@ const SPELLINGS: Record<Mark, RegExp> = {
 };
 
 /** The number that the text spells under this decimal mark, or NaN. */
-function valueUnder(mark: Mark, text: string): number {
+export function valueUnder(mark: Mark, text: string): number {
   const bare = text
     .normalize("NFKC")
     .replace(/(?<=\d)[\s'’](?=\d{3}\b)|^'/g, "")
@@ -29,6 +29,7 @@ function markShownBy(column: Column): Mark | undefined {
 
 /** Reads a column of numbers. An empty cell gives undefined. */
 export function numberReader(column: Column, decimal?: Mark): (row: Row) => number | undefined {
+  if (column.name === undefined) return () => undefined;
   let shown: { mark?: Mark } | undefined;
 
   function parse(row: Row, text: string): number {
@@ -47,6 +48,7 @@ export function numberReader(column: Column, decimal?: Mark): (row: Row) => numb
     throw column.error(
       row,
       `could be ${point} or ${comma}. Set the option "decimal" to "." or ",".`,
+      "decimal",
     );
   }
 
@@ -56,6 +58,10 @@ export function numberReader(column: Column, decimal?: Mark): (row: Row) => numb
     const cell = column.cell(row);
     const value = typeof cell === "number" ? cell : parse(row, text);
     if (Number.isFinite(value)) return value;
-    throw column.error(row, 'is not a number. Mend it, or pick another column with "columns".');
+    throw column.error(
+      row,
+      'is not a number. Mend it, or pick another column with "columns".',
+      "columns",
+    );
   };
 }

@@ -1,104 +1,59 @@
-import { ShelfwiseError, describe } from "../core/errors.js";
-import { type Role, USUAL_NAMES, findColumn, nameKey, namedColumns } from "./column-names.js";
-import { type Table, invalidFile, textOf } from "./table.js";
-import type { Columns, PickedColumns } from "./types.js";
-
-export interface PickedTable {
-  table: Table;
-  picked: PickedColumns;
-  documents: boolean;
-  interactions: boolean;
-}
+// Gives columns their roles by name. choose-readers.ts then looks at what they hold.
+import { describe } from "../core/errors.js";
+import { type Role, USUAL_NAMES, columnsNamed, findColumn } from "./column-names.js";
+import type { Table } from "./table.js";
+import type { Columns, FileFacts, PickedColumns } from "./types.js";
 
 const ROLES = Object.keys(USUAL_NAMES) as Role[];
 const MOST_LISTED = 30;
 
-/** Gives each table's columns their roles, and each table its readers. */
-export function pickColumns(tables: readonly Table[], named: Columns = {}): PickedTable[] {
-  for (const name of namedColumns(named)) {
-    if (tables.some(({ columns }) => findColumn(columns, name) >= 0)) continue;
-    throw new ShelfwiseError(
-      "invalid-option",
-      `The option "columns" names ${describe(name)}, which is not there. ${columnsFound(tables)}`,
-    );
-  }
-  const all = tables.map((table) => pickFor(table, named));
-  // A log's reviews are documents only when no catalogue comes with it.
-  const isLog = ({ picked }: PickedTable) => picked.user !== undefined && picked.item !== undefined;
-  const hasCatalogue = all.some((entry) => entry.documents && !isLog(entry));
-  return all.map((entry) =>
-    hasCatalogue && isLog(entry) ? { ...entry, documents: false } : entry,
-  );
+export interface Picks {
+  picked: PickedColumns;
+  /** The roles that the caller filled or turned off. */
+  byCaller: Set<Role>;
 }
 
-export function columnsFound(tables: readonly Table[]): string {
+export function pickColumns(table: Pick<Table, "columns" | "layout">, named: Columns = {}): Picks {
+  const { columns, layout } = table;
+  const present = (names: string | readonly string[]) =>
+    [names].flat().flatMap((name) => columns[findColumn(columns, name)] ?? []);
+
+  const picked: PickedColumns = {};
+  const byCaller = new Set<Role>();
+  for (const role of ROLES) {
+    const given = named[role];
+    let names = present(given ?? []);
+    if (given === null || given?.length === 0 || names.length > 0) byCaller.add(role);
+    else if (layout && (role !== "fields" || layout.fields)) names = present(layout[role] ?? []);
+    else names = columnsNamed(columns, USUAL_NAMES[role]);
+    if (names.length === 0) continue;
+    if (role === "text" || role === "tags" || role === "fields") picked[role] = names;
+    else picked[role] = names[0];
+  }
+
+  if (!byCaller.has("text") && picked.title) {
+    picked.text = [...new Set([picked.title, ...(picked.text ?? [])])];
+  }
+  // Whoever turns one of these off wants plain likes, not the same column under the other role.
+  if (named.weight === null && !byCaller.has("rating")) delete picked.rating;
+  if (named.rating === null && !byCaller.has("weight")) {
+    if (columnsNamed([picked.weight ?? ""], USUAL_NAMES.rating).length > 0) delete picked.weight;
+  }
+  if (picked.rating && !picked.weight && named.weight !== null) picked.weight = picked.rating;
+  return { picked, byCaller };
+}
+
+export function hasContent({ text, tags, tokens, vector }: PickedColumns): boolean {
+  return Boolean(text ?? tags ?? tokens ?? vector);
+}
+
+/** The columns of the first few tables, as a sentence and as an error's fields. */
+export function columnsFound(tables: readonly Table[]): { sentence: string; facts: FileFacts } {
   const sentences = tables.slice(0, 5).map(({ file, columns }) => {
     const more = columns.length > MOST_LISTED ? ` and ${columns.length - MOST_LISTED} more` : "";
     const listed = columns.slice(0, MOST_LISTED).map(describe).join(", ");
     return `The columns found in ${file} are ${listed}${more}.`;
   });
-  return sentences.join(" ");
-}
-
-/** Returns a function from a row's cells to the named column's cell, which is undefined without one. */
-export function cellOf(table: Table, name: string | undefined) {
-  const index = name === undefined ? -1 : findColumn(table.columns, name);
-  if (index >= 0 && table.columns.lastIndexOf(table.columns[index]) !== index) {
-    throw invalidFile(table.file, `Two columns are named ${describe(name)}. Rename one of them.`);
-  }
-  return (cells: readonly unknown[]) => (index < 0 ? undefined : cells[index]);
-}
-
-/** Whether every row has a value of its own in the column. */
-export function isKeyColumn(table: Table, name: string): boolean {
-  const cell = cellOf(table, name);
-  const seen = new Set([""]);
-  for (const { cells } of table.rows()) {
-    if (seen.size === seen.add(textOf(cell(cells))).size) return false;
-  }
-  return true;
-}
-
-function pickFor(table: Table, named: Columns): PickedTable {
-  const present = (names: string | readonly string[]) =>
-    [names].flat().flatMap((name) => table.columns[findColumn(table.columns, name)] ?? []);
-  const keys = table.columns.map(nameKey);
-
-  const chosen = new Map<Role, string[]>();
-  const byCaller = new Set<Role>();
-  for (const role of ROLES) {
-    const given = named[role];
-    const found = present(given ?? []);
-    if (given === null || given?.length === 0 || found.length > 0) {
-      byCaller.add(role);
-      chosen.set(role, found);
-    } else if (table.layout) {
-      chosen.set(role, present(table.layout[role] ?? []));
-    } else {
-      chosen.set(
-        role,
-        USUAL_NAMES[role].flatMap((key) => table.columns[keys.indexOf(key)] ?? []),
-      );
-    }
-  }
-
-  const picked: PickedColumns = {};
-  for (const [role, names] of chosen) {
-    if (role === "text" || role === "tags") picked[role] = names;
-    else if (names.length > 0) picked[role] = names[0];
-  }
-  if (!byCaller.has("text") && picked.title) {
-    picked.text = [...new Set([picked.title, ...(picked.text ?? [])])];
-  }
-  if (!picked.text?.length) delete picked.text;
-  if (!picked.tags?.length) delete picked.tags;
-
-  const documents = Boolean(picked.text ?? picked.tags ?? picked.tokens ?? picked.vector);
-  const interactions = Boolean(picked.item && (picked.user ?? table.ownerUsed));
-  if (picked.user && picked.item && picked.id && !byCaller.has("id")) {
-    // In a log the item repeats, so it cannot name the rows.
-    if (!documents || !isKeyColumn(table, picked.id)) delete picked.id;
-  }
-  if (!picked.user && !table.ownerUsed && !byCaller.has("item")) delete picked.item;
-  return { table, picked, documents, interactions };
+  const [{ file, columns }] = tables;
+  return { sentence: sentences.join(" "), facts: { file, columns, option: "columns" } };
 }

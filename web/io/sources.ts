@@ -1,118 +1,143 @@
 import { ShelfwiseError, describe, messageOf } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
-import { invalidFile, placeInText } from "./table.js";
-import type { FileInput } from "./types.js";
+import { listPaths } from "./host-node.js";
+import { type InputFile, isHidden } from "./input-file.js";
+import { invalidFile } from "./problems.js";
 import { UnpackedBytes, gunzip } from "./unpack.js";
 
-/** An unpacked file. */
-export interface Source {
-  /** Its path within the folder or archive. */
-  path: string;
-  bytes: Uint8Array;
+/** A file outside any zip. It is read only when its turn comes, so that few are in memory at once. */
+export interface Source extends Pick<InputFile, "path" | "origin"> {
+  /** Its unpacked bytes, in pieces. */
+  read(): Promise<Uint8Array[]>;
 }
 
 export const UNNAMED = "The file";
 
-/** Hidden files, and the folders that tools leave beside people's own. */
-const CLUTTER = /(^|\/)(\.[^./]|__MACOSX\/|node_modules\/)/;
-
+/** What an operating system adds to a folder, which nobody would miss. */
+const SYSTEM_FILE = /(^|\/)(__MACOSX(\/|$)|\.DS_Store$|\._|Thumbs\.db$|desktop\.ini$)/;
 const ARCHIVE = /\.(zip|gz)$/i;
 /** Enough for a gzipped file in a zip, and an end to an archive that holds itself. */
 const DEEPEST_ARCHIVE = 3;
 
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
 /**
- * Reads and unpacks the input, in order of path. Of a folder or zip, only the files that `isWanted`
- * accepts are read, and the others are listed in `skipped`. A lone file is read whatever its name.
+ * Lists the input, in order of path. Of a folder or zip, only the files that `isWanted` accepts are
+ * kept, and the others are named in `skipped`. A lone file is kept whatever its name.
  */
 export async function openSources(
-  input: FileInput,
+  input: unknown,
   isWanted: (path: string) => boolean,
   signal?: AbortSignal,
 ): Promise<{ sources: Source[]; skipped: string[] }> {
   const sources: Source[] = [];
-  const skipped: string[] = [];
+  const skipped = new Set<string>();
   const unpacked = new UnpackedBytes();
 
-  function keep<File extends { path: string }>(files: File[]): File[] {
-    if (files.length === 1) return files;
-    const visible = files.filter(({ path }) => !CLUTTER.test(path));
+  function keep(files: InputFile[]): InputFile[] {
+    if (files.length === 1 && files[0].read) return files;
+    const visible = files.filter(({ path, read }) => {
+      if (SYSTEM_FILE.test(path)) return false;
+      const names = path.split("/");
+      const hidden = names.findIndex(isHidden);
+      if (hidden >= 0 || !read) skipped.add(read ? names.slice(0, hidden + 1).join("/") : path);
+      return hidden < 0 && read;
+    });
     if (visible.length === 1) return visible;
-    const wanted = ({ path }: File) => path === UNNAMED || ARCHIVE.test(path) || isWanted(path);
-    for (const file of visible) if (!wanted(file)) skipped.push(file.path);
+    const wanted = ({ path }: InputFile) =>
+      path === UNNAMED || ARCHIVE.test(path) || isWanted(path);
+    for (const file of visible) if (!wanted(file)) skipped.add(file.path);
     return visible.filter(wanted);
   }
 
-  async function add(path: string, bytes: Uint8Array<ArrayBuffer>, depth: number): Promise<void> {
+  async function gunzipped({ path, read }: InputFile, depth: number): Promise<Uint8Array[]> {
     signal?.throwIfAborted();
-    const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
-    const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 8;
-    if (!isGzip && !isZip) return void sources.push({ path: path.replace(/\.gz$/i, ""), bytes });
-    if (depth === DEEPEST_ARCHIVE) {
-      throw invalidFile(path, "This archive is inside too many others. Unpack them first.");
-    }
-    if (isGzip) return add(path, await gunzip(path, bytes, unpacked, signal), depth + 1);
-
-    const { listZip } = await import("./zip.js");
-    const entries = keep(await listZip(path, bytes, signal));
-    for (const entry of entries) unpacked.add(entry.path, entry.size);
-    for (const entry of entries) await add(entry.path, await entry.read(), depth + 1);
-  }
-
-  const files = keep(blobsOf(input).map((blob) => ({ path: pathOf(blob), blob })));
-  for (const { path, blob } of files) {
-    checkLimit("fileBytes", blob.size, `bytes in ${path}`);
-    unpacked.add(path, blob.size);
-  }
-  for (const { path, blob } of files) {
-    const buffer = await blob.arrayBuffer().catch((error: unknown) => {
-      throw invalidFile(path, `It could not be read (${messageOf(error)}). Open it again.`, error);
+    const bytes = await read?.().catch((error: unknown) => {
+      signal?.throwIfAborted();
+      throw error instanceof ShelfwiseError ? error : unreadable(path, error);
     });
-    await add(path, new Uint8Array(buffer), 0);
+    let pieces = [bytes ?? new Uint8Array()];
+    while (pieces[0]?.[0] === 0x1f && pieces[0][1] === 0x8b) {
+      checkDepth(path, depth++);
+      pieces = await gunzip(path, await joined(pieces), unpacked, signal);
+    }
+    return pieces;
   }
+
+  async function add(all: InputFile[], depth: number): Promise<void> {
+    const files = keep(all);
+    for (const { path, size } of files) {
+      checkLimit("fileBytes", size, `bytes in ${path}`);
+      unpacked.add(path, size);
+    }
+    for (const file of files) {
+      const source = { path: file.path.replace(/\.gz$/i, ""), origin: file.origin };
+      if (files.length > 1 && source.path !== UNNAMED && !ARCHIVE.test(source.path)) {
+        sources.push({ ...source, read: () => gunzipped(file, depth) });
+        continue;
+      }
+      const pieces = await gunzipped(file, depth);
+      const [first, second, third] = pieces[0] ?? [];
+      if (first === 0x50 && second === 0x4b && third < 8) {
+        checkDepth(file.path, depth);
+        const { listZip } = await import("./zip.js");
+        await add(await listZip(file.path, await joined(pieces), signal), depth + 1);
+      } else {
+        sources.push({ ...source, read: () => Promise.resolve(pieces) });
+      }
+    }
+  }
+
+  await add(await filesOf(input), 0);
   sources.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
-  return { sources, skipped };
+  return { sources, skipped: [...skipped] };
 }
 
-/** The text, with one kind of line break and no byte-order mark. */
-export function decode({ path, bytes }: Source, encoding = "utf-8"): string {
-  let text: string;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (error) {
-    throw invalidFile(
-      path,
-      `It is not ${encoding.toUpperCase()} text. Save it as UTF-8, or give the "encoding" option, such as "windows-1252", "utf-16le" or "shift_jis".`,
-      error,
-    );
-  }
-  if (text.includes("\0")) {
-    throw invalidFile(
-      placeInText(path, text)(text.indexOf("\0")),
-      'A NUL character is no part of text. Remove it, or if the file is UTF-16, set the "encoding" option to "utf-16le".',
-    );
-  }
-  return text.replace(/\r+\n?/g, "\n").replaceAll("\uFEFF", "");
+export async function joined(pieces: Uint8Array[]): Promise<Uint8Array<ArrayBuffer>> {
+  const parts = pieces as Uint8Array<ArrayBuffer>[];
+  return parts.length === 1 ? parts[0] : new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-function blobsOf(input: unknown): Blob[] {
+function checkDepth(path: string, depth: number): void {
+  if (depth < DEEPEST_ARCHIVE) return;
+  throw invalidFile(path, "This archive is inside too many others. Unpack them first.");
+}
+
+function unreadable(path: string, cause: unknown): ShelfwiseError {
+  return invalidFile(path, `It could not be read (${messageOf(cause)}).`, { cause });
+}
+
+async function filesOf(input: unknown): Promise<InputFile[]> {
   const isList = typeof input === "object" && input !== null && Symbol.iterator in input;
   const values = isList && !ArrayBuffer.isView(input) ? [...(input as Iterable<unknown>)] : [input];
   if (values.length === 0) throw new ShelfwiseError("invalid-input", "No file was given.");
-  return values.map((value) => {
-    // A file dropped on another frame is no instance of this frame's Blob.
-    if (typeof (value as Blob | undefined)?.stream === "function") return value as Blob;
+  const isPath = (value: unknown) => typeof value === "string" || value instanceof URL;
+  const files = values.filter((value) => !isPath(value)).map(fileOf);
+  const paths = values.filter(isPath);
+  if (paths.length === 0) return files;
+  if (paths.some((path) => /^$|\n/.test(String(path)))) {
     throw new ShelfwiseError(
       "invalid-input",
-      `Expected a File or Blob, or a list of them, not ${describe(value)}. For text or bytes, pass new Blob([data]); in Node, new File([await readFile(path)], path).`,
+      "A string is taken for a path, and this is none. For a file's text, pass new Blob([text]).",
     );
+  }
+  const listed = await listPaths(paths).catch((error: { path?: string }) => {
+    throw unreadable(error.path ?? String(paths[0]), error);
   });
+  return [...files, ...listed];
 }
 
-function pathOf({ name, webkitRelativePath }: Partial<File>): string {
-  // The first part of a picked folder's paths is its own name, which should not be in any id.
-  return webkitRelativePath?.replace(/^[^/]*\//, "") || name || UNNAMED;
+function fileOf(value: unknown): InputFile {
+  const file = value as (File & InputFile) | undefined;
+  // A file dropped on another frame is no instance of this frame's Blob.
+  if (typeof file?.stream === "function") {
+    // The first part of a picked folder's paths is its own name, which should not be in any id.
+    const path = file.webkitRelativePath?.replace(/^[^/]*\//, "") || file.name || UNNAMED;
+    const read = async () => new Uint8Array(await file.arrayBuffer());
+    return { path, origin: file.webkitRelativePath, size: file.size, read };
+  }
+  // The command lists its folders itself.
+  if (typeof file?.origin === "string" && typeof file.path === "string") return file;
+  throw new ShelfwiseError(
+    "invalid-input",
+    `Expected a File or Blob, a path, or a list of them, not ${describe(value)}. For bytes, pass new Blob([bytes]).`,
+  );
 }

@@ -1,7 +1,7 @@
 import { ShelfwiseError, messageOf } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
-import { type Source, openSources } from "./sources.js";
-import { invalidFile } from "./table.js";
+import { invalidFile } from "./problems.js";
+import { type Source, joined, openSources } from "./sources.js";
 import type { FileInput, ItemFactors } from "./types.js";
 
 const PARQUET = /\.parquet$/i;
@@ -9,7 +9,7 @@ const inFolder = (folder: string, path: string) => `/${path}`.includes(`/${folde
 
 /**
  * Reads the item factors of an ALS model that Spark saved, for `importFactors`. Give it the model's
- * files, a zip of them, or only those in `itemFactors`. The users' factors are never opened.
+ * folder or files, a zip of them, or only those in `itemFactors`. The users' factors are never opened.
  *
  * @example
  * const recommender = await importFactors(await readSparkModel(files), { regParam: 0.1, alpha: 1 });
@@ -54,9 +54,9 @@ export async function readSparkModel(files: FileInput): Promise<ItemFactors> {
   return { items: rows.map(([id]) => id), factors: rows.map(([, row]) => row) };
 }
 
-async function rowsOf({ path, bytes }: Source): Promise<Record<string, unknown>[]> {
+async function rowsOf({ path, read }: Source): Promise<Record<string, unknown>[]> {
   const { parquetMetadata, parquetReadObjects } = await import("hyparquet");
-  const file = bytes.slice().buffer;
+  const file = new Uint8Array(await joined(await read())).buffer;
   try {
     const metadata = parquetMetadata(file);
     checkLimit("items", Number(metadata.num_rows), "items");
@@ -72,7 +72,7 @@ async function rowsOf({ path, bytes }: Source): Promise<Record<string, unknown>[
     throw invalidFile(
       path,
       `It cannot be read as Spark's factors (${messageOf(error)}). Save the model with Spark's default compression, snappy.`,
-      error,
+      { cause: error },
     );
   }
 }

@@ -1,4 +1,5 @@
-import { ShelfwiseError } from "../core/errors.js";
+import { checkSize } from "./limits.js";
+import type { Omissions, Place } from "./problems.js";
 import type { FileFormat, PickedColumns } from "./types.js";
 
 export interface Row {
@@ -14,26 +15,25 @@ export interface Table {
   columns: string[];
   /** May be called again, and may parse as it goes. */
   rows(): Iterable<Row>;
-  /** Names a row for a message, as in "films.csv, line 3". */
-  place(at: number): string;
+  place(at: number): Place;
+  /** Why `rows` passes over some, by their `at`. It is complete once `rows` has run to its end. */
+  passedOver?: Map<number, string>;
   /** The roles of a known layout's columns, in place of a search by name. */
   layout?: PickedColumns;
   /** The decimal mark that the file's other punctuation implies, if any. */
   decimal?: "." | ",";
+  /** Its cells are plain text already, so what looks like a tag is meant as written. */
+  isPlain?: boolean;
   /** For one person's export, which has no user column: whether they read or watched this row. */
   ownerUsed?(row: Row): boolean;
 }
 
-export function invalidFile(place: string, problem: string, cause?: unknown): ShelfwiseError {
-  return new ShelfwiseError("invalid-file", `${place}: ${problem}`, cause ? { cause } : undefined);
-}
-
-/** Names the line of a character offset. Lines are counted only when a message needs one. */
-export function placeInText(file: string, text: string): (offset: number) => string {
+/** Finds the line of a character offset. Lines are counted only when a message needs one. */
+export function placeInText(file: string, text: string): Table["place"] {
   return (offset) => {
     let line = 1;
     for (let i = text.indexOf("\n"); i >= 0 && i < offset; i = text.indexOf("\n", i + 1)) line++;
-    return `${file}, line ${line}`;
+    return { file, line };
   };
 }
 
@@ -57,6 +57,7 @@ export function tableOfRecords(
   const indices = new Map<string, number>();
   for (const { fields } of records) {
     for (const name in fields) if (!indices.has(name)) indices.set(name, indices.size);
+    checkSize("columns", indices.size, about.file);
   }
   return {
     ...about,
@@ -71,8 +72,22 @@ export function tableOfRecords(
   };
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+/** The table less the rows that `reasonFor` gives a reason for. */
+export function withoutRows(table: Table, reasonFor: (row: Row) => string | undefined): Table {
+  const passedOver = table.passedOver ?? new Map<number, string>();
+  function* rows(): Iterable<Row> {
+    for (const row of table.rows()) {
+      const reason = reasonFor(row);
+      if (reason) passedOver.set(row.at, reason);
+      else yield row;
+    }
+  }
+  return { ...table, passedOver, rows };
+}
+
+/** Lists one row of a table. */
+export function listRow(omissions: Omissions, table: Table, at: number, reason: string): void {
+  omissions.add(table.file, reason, 1, () => table.place(at));
 }
 
 export function take<T>(values: Iterable<T>, count: number): T[] {
@@ -86,6 +101,8 @@ export function textOf(cell: unknown): string {
   if (typeof cell === "string") return cell.trim();
   if (cell instanceof Date) return cell.toJSON() ?? "";
   if (typeof cell !== "object" || cell === null) return String(cell ?? "");
+  // WordPress writes { rendered, raw, protected }.
+  if ("rendered" in cell && typeof cell.rendered === "string") return cell.rendered.trim();
   const leaves = Object.values(cell).flat();
   return leaves.filter((leaf) => typeof leaf !== "object").join(", ");
 }

@@ -7,8 +7,8 @@ const documents = (text, options) => readDocuments(file("notes.csv", text), opti
 
 describe("a log", () => {
   const rows = [
-    { user: "007", item: "a, b", weight: 4.5 },
-    { user: "7", item: "é", weight: 2 },
+    { user: "007", item: "a, b", weight: 4.5, rating: 4.5 },
+    { user: "7", item: "é", weight: 2, rating: 2 },
   ];
   const clean = 'user,item,rating\n007,"a, b",4.5\n7,é,2\n';
 
@@ -79,7 +79,7 @@ describe("a log", () => {
     ]);
     await expect(times(["01/02/2024"])).rejects.toThrow(/line 2.*"dateOrder"/);
     expect(await times(["02/01/2024"], { dateOrder: "month-first" })).toEqual([day]);
-    await expect(times(["2023-02-29"])).rejects.toThrow(/is not a time/);
+    expect(await times(["2023-02-29"])).toEqual([undefined]);
   });
 
   test.each([
@@ -122,7 +122,13 @@ describe("documents", () => {
         'ID,Title,Abstract,Keywords\r\n007,Rye,"Dense,\r\ndark","bread; rye, dark"\r\n8,,Soup,a;b',
       ),
     ).toEqual([
-      { id: "007", title: "Rye", text: "Rye\nDense,\ndark", tags: ["bread", "rye, dark"] },
+      {
+        id: "007",
+        title: "Rye",
+        text: "Rye\nDense,\ndark",
+        tags: ["bread", "rye, dark"],
+        fields: { title: "Rye" },
+      },
       { id: "8", title: "Soup", text: "Soup", tags: ["a", "b"] },
     ]);
   });
@@ -175,7 +181,8 @@ describe("documents", () => {
       code: "invalid-option",
     });
     await expect(documents("text\na", { encoding: "klingon" })).rejects.toThrow(/an encoding/);
-    await expect(readDocuments("notes.csv")).rejects.toThrow(/Expected a File or Blob/);
+    await expect(readDocuments(Buffer.from("text\na"))).rejects.toThrow(/Expected a File or Blob/);
+    await expect(readDocuments("text\na")).rejects.toThrow(/new Blob/);
   });
 });
 
@@ -191,6 +198,7 @@ test("a preview shows columns that are not recognised, and then the caller's pic
   expect(await previewFiles(input)).toEqual({
     tables: [{ ...table, picked: {}, documents: false }],
     skipped: [],
+    leftOut: [{ file: "a.csv", reason: expect.stringMatching(/No column of text/), rows: 1 }],
   });
   expect((await previewFiles(input, { columns: { text: "inhalt" } })).tables).toEqual([
     { ...table, picked: { text: ["Inhalt"] }, documents: true },
@@ -203,6 +211,8 @@ test("no cell of written CSV is a formula, and numbers stay numbers", () => {
     { "=name": " +1", note: "a;=1" },
   ];
   expect(toCsv(rows)).toBe(
-    `"'=name",score,tags,note\r\n"'=1+1\nx",-0.5,"'@a; b",\r\n"' +1",,,"a;=1"\r\n`,
+    `"'=name",score,tags,note\r\n"'=1+1\nx",-0.5,"'@a; b",\r\n"' +1",,,"a;'=1"\r\n`,
   );
+  const csv = toCsv([{ id: 1, title: 'a;=1+1;b; @c\t-d\n+e;"=f', tags: ["g", "=h"] }]);
+  for (const cell of csv.split(/[;\t\r\n]/)) expect(cell).not.toMatch(/^[ "]*[=+@-]/);
 });

@@ -1,3 +1,4 @@
+import { strict } from "chrono-node/en";
 import { type Column, isMissing } from "./cells.js";
 import { numberReader } from "./numbers.js";
 import type { Row } from "./table.js";
@@ -5,87 +6,93 @@ import type { ReadOptions } from "./types.js";
 
 type Order = NonNullable<ReadOptions["dateOrder"]>;
 
-const NUMERIC_DATE = /^(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:(?:T|,?\s+)(\d.*))?$/;
+const NUMERIC_DAY = /^(\d{1,4})(?:[-/.年] ?)(\d{1,2})(?:[-/.月] ?)(\d{1,4})(?!\d)日?/;
 const CLOCK =
-  /^(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
-const MONTH_NAME = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
-const DAY = 86_400_000;
+  /(?<![\d+-])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s?([ap])\.?m\b\.?)?\s?(?:(?:Z|UTC?|GMT)\b)?(?:([+-])(\d\d?):?(\d\d)?(?: [A-Z]{3,4}$)?)?/i;
+const LONGEST_TIME = 80;
+const [HOUR, DAY] = [3_600_000, 86_400_000];
 const DAYS_TO_1970 = 25_569;
 
-/** Reads a column of times. A number stays as it is, and a date with no zone is taken as UTC. */
+/**
+ * Reads a column of times. A number stays as it is, and a date with no zone is taken as UTC. A missing
+ * time gives undefined, and one that cannot be read gives null.
+ */
 export function timeReader(
   column: Column,
   options: ReadOptions,
-): (row: Row) => number | Date | undefined {
+): (row: Row) => number | Date | null | undefined {
+  if (column.name === undefined) return () => undefined;
   const readNumber = numberReader(column, options.decimal);
-  const holdsDates = /date/i.test(column.name ?? "");
-  let order = options.dateOrder;
+  const holdsDates = /date/i.test(column.name);
+  let order: Order | null | undefined = options.dateOrder;
+  const midnights = new Map<string, number>();
 
-  function orderOf(row: Row, [, first, separator, second]: RegExpExecArray): Order {
+  function isoDay(row: Row, [text, first, second, third]: RegExpExecArray): string {
+    if (first.length === 4) return `${first}-${second}-${third}`;
     // No country puts the month first with dots.
-    if (!order && (separator === "." || Number(first) === Number(second))) return "day-first";
-    order ??= orderShownBy(column);
-    if (order) return order;
-    throw column.error(
-      row,
-      'could start with the day or the month. Set the option "dateOrder" to "day-first" or "month-first".',
-    );
+    const isPlain = !order && (text.includes(".") || Number(first) === Number(second));
+    if (!isPlain && order === undefined) order = orderShownBy(column);
+    if (!isPlain && !order) {
+      throw column.error(
+        row,
+        'could start with the day or the month. Set the option "dateOrder" to "day-first" or "month-first".',
+        "dateOrder",
+      );
+    }
+    // POSIX's reading of a year of two digits.
+    const year = third.length > 2 ? third : Number(third) + (Number(third) < 69 ? 2000 : 1900);
+    return order === "month-first" ? `${year}-${first}-${second}` : `${year}-${second}-${first}`;
   }
 
-  function parse(row: Row, text: string): number {
-    const match = NUMERIC_DATE.exec(text);
-    if (!match) {
-      if (text.length > 80 || !MONTH_NAME.test(text)) return NaN;
-      return Date.parse(/(Z|GMT|UTC|[ECMP][SD]T)\b|\s[+-]\d{4}/.test(text) ? text : `${text} UTC`);
-    }
-    const [a, b, c] = [match[1], match[3], match[4]].map(Number);
-    const clock = clockTime(match[5] ?? "0:00");
-    if (match[1].length === 4) return dayTime(a, b, c) + clock;
-    // POSIX's reading of a year of two digits.
-    const year = match[4].length > 2 ? c : c + (c < 69 ? 2000 : 1900);
-    return (
-      (orderOf(row, match) === "day-first" ? dayTime(year, b, a) : dayTime(year, a, b)) + clock
-    );
+  /** The parser takes a tenth of a millisecond, so it is asked once for each day and named zone. */
+  function midnightOf(row: Row, day: string, rest: string): number {
+    const numeric = NUMERIC_DAY.exec(day);
+    const spelt =
+      numeric?.[0] === day ? isoDay(row, numeric) : day.replace(/^\d{4}-\d\d$/, "$&-01");
+    const noon = `${spelt} 12:00:00 ${rest.replace(/\(.*\)$/, "").trim()}`.trim();
+    const [found] = strict.parse(noon, { instant: new Date(0), timezone: 0 });
+    const isWhole = found?.text === noon && !found.end && found.start.isCertain("year");
+    return isWhole ? found.date().getTime() - 12 * HOUR : NaN;
   }
 
   return (row) => {
-    const text = column.text(row).normalize("NFKC");
+    const given = column.text(row);
+    if (/^\d{6,16}$/.test(given)) return Number(given);
+    const text = given.normalize("NFKC");
     if (isMissing(text)) return undefined;
-    if (/^-?[\d\s.,'’]+(e[+-]?\d+)?$/i.test(text) && !NUMERIC_DATE.test(text)) {
-      const number = readNumber(row) ?? 0;
+    if (/^-?[\d\s.,'’]+(e[+-]?\d+)?$/i.test(text) && !NUMERIC_DAY.test(text)) {
+      const number = /^\D*\d[^.]*(\.[^.]*)?$/.test(text) ? readNumber(row) : undefined;
+      if (number === undefined) return null;
       // A spreadsheet that loses a date's format shows its count of days: here 1954 to 2118.
       const isDayCount = holdsDates && number > 20_000 && number < 80_000;
       return isDayCount ? new Date(Math.round((number - DAYS_TO_1970) * DAY)) : number;
     }
-    const time = parse(row, text);
-    if (Number.isFinite(time)) return new Date(time);
-    throw column.error(
-      row,
-      "is not a time. Write it as in 2024-01-31, or leave times out with columns: { time: null }.",
-    );
+    if (text.length > LONGEST_TIME || !/\d/.test(text)) return null;
+    const clock = CLOCK.exec(text);
+    const day = clock ? text.slice(0, clock.index) : text;
+    const rest = clock ? text.slice(clock.index + clock[0].length) : "";
+    let midnight = midnights.get(`${day}\n${rest}`);
+    if (midnight === undefined) {
+      midnight = midnightOf(row, day.replace(/(?<=\d)T$|([\s,:]|\bat )+$/, ""), rest);
+      midnights.set(`${day}\n${rest}`, midnight);
+    }
+    const time = midnight + (clock ? clockTime(clock) : 0);
+    return Number.isFinite(time) ? new Date(time) : null;
   };
 }
 
-function orderShownBy(column: Column): Order | undefined {
+function orderShownBy(column: Column): Order | null {
   for (const text of column.texts()) {
-    const match = NUMERIC_DATE.exec(text);
+    const match = NUMERIC_DAY.exec(text);
     if (!match || match[1].length === 4) continue;
     if (Number(match[1]) > 12) return "day-first";
-    if (Number(match[3]) > 12) return "month-first";
+    if (Number(match[2]) > 12) return "month-first";
   }
-  return undefined;
-}
-
-/** Milliseconds at the start of the day, or NaN for a day that the calendar lacks. */
-function dayTime(year: number, month: number, day: number): number {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCMonth() === month - 1 ? date.getTime() : NaN;
+  return null;
 }
 
 /** Milliseconds from midnight UTC, or NaN. */
-function clockTime(text: string): number {
-  const match = CLOCK.exec(text);
-  if (!match) return NaN;
+function clockTime(match: RegExpExecArray): number {
   const [, hour, minute, second = "0", half, sign = "+", zoneHour = "0", zoneMinute = "0"] = match;
   if (Number(hour) > 24 || Number(minute) > 59) return NaN;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);

@@ -1,7 +1,10 @@
 import type { DocumentObject, Id } from "../core/types.js";
 
-/** A file, or several, such as the `FileList` of a folder. Archives are unpacked. */
-export type FileInput = Blob | Iterable<Blob>;
+/**
+ * A file, or several, such as the `FileList` of a folder. In Node, Deno and Bun, also the path of a
+ * file or folder. Archives are unpacked.
+ */
+export type FileInput = Blob | string | URL | Iterable<Blob | string | URL>;
 
 /** Which column holds what, in any letter case. `null` turns a role off. */
 export interface Columns {
@@ -19,16 +22,28 @@ export interface Columns {
   item?: string | null;
   /** A rating or a count. */
   weight?: string | null;
+  /** Gives each row its `rating`, and its weight too where no other column does. */
+  rating?: string | null;
+  /** What the user did, such as "view" or "purchase". The option `events` weighs it. */
+  event?: string | null;
   time?: string | null;
+  /** What the sizes and colours of one product share. */
+  group?: string | null;
+  /** Kept for filters and display. The default is the title, the address and the likes of a price. */
+  fields?: string | readonly string[] | null;
 }
 
 /** The readers and the preview share their options, so one object serves all three. */
 export interface ReadOptions {
   /** Each column applies to the files that have it. The rest are found by their usual names. */
   columns?: Columns;
-  /** Turns ratings into likes: keeps the rows rated this or higher, and drops their weights. */
+  /** Whether the first row of a CSV or TSV file names its columns. If not, they are "column 1" and so on. */
+  header?: boolean;
+  /** The weight of each value of the event column. 0 drops the row, and an unlisted value is an error. */
+  events?: Record<string, number>;
+  /** Turns ratings into likes: keeps the rows rated this or higher, and drops their ratings. */
   minRating?: number;
-  /** A `TextDecoder` label, such as "windows-1252" or "utf-16le". The default is UTF-8. */
+  /** A `TextDecoder` label, such as "windows-1252". A byte-order mark overrides it, and the default is UTF-8. */
   encoding?: string;
   /** The decimal mark, for a file that does not show whether 1,234 is above a thousand. */
   decimal?: "." | ",";
@@ -57,6 +72,11 @@ export type FileFormat =
   | "zotero"
   | "ris"
   | "bibtex"
+  | "pubmed"
+  | "web-of-science"
+  | "feed"
+  | "wordpress"
+  | "shopify"
   | "bookmarks"
   | "goodreads"
   | "letterboxd"
@@ -65,7 +85,7 @@ export type FileFormat =
 
 /** The columns that the readers will use. */
 export type PickedColumns = {
-  [Role in keyof Columns]?: Role extends "text" | "tags" ? string[] : string;
+  [Role in keyof Columns]?: Role extends "text" | "tags" | "fields" ? string[] : string;
 };
 
 /** One file, or a group that is read as one, such as a folder of notes. */
@@ -80,12 +100,37 @@ export interface TablePreview {
   documents: boolean;
   /** Whether `readInteractions` takes rows from it. */
   interactions: boolean;
+  /** The values of a log's event column, each with its number of rows. */
+  events?: Record<string, number>;
+}
+
+/** Rows or values that the readers do not use, or read in a way that may surprise. */
+export interface LeftOut {
+  file: string;
+  reason: string;
+  /** How many rows it concerns. A note is one, and a file that was not opened has 0. */
+  rows: number;
+}
+
+/** The fields of a reader's `ShelfwiseError`, so that a page can word it for its own controls. */
+export interface FileFacts {
+  file?: string;
+  line?: number;
+  /** In a JSON list, counted from 1. */
+  entry?: number;
+  /** What the column at fault holds, or the role for which none was found. */
+  role?: keyof Columns;
+  /** The columns found in the file. */
+  columns?: string[];
+  /** The option that would mend it. */
+  option?: keyof ReadOptions;
 }
 
 export interface FilePreview {
   tables: TablePreview[];
   /** Files of a folder or archive that no reader takes. */
   skipped: string[];
+  leftOut: LeftOut[];
 }
 
 /** What `importFactors` takes: a row of factors for each item. */

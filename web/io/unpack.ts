@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
-import { invalidFile } from "./table.js";
+import { invalidFile } from "./problems.js";
 
 /** Holds the files of one call to the limits on each and on all together. */
 export class UnpackedBytes {
@@ -34,7 +34,7 @@ export async function gunzip(
   packed: Uint8Array<ArrayBuffer>,
   unpacked: UnpackedBytes,
   signal?: AbortSignal,
-): Promise<Uint8Array<ArrayBuffer>> {
+): Promise<Uint8Array[]> {
   const stream = new DecompressionStream("gzip");
   const reader = stream.readable.getReader();
   let read = 0;
@@ -46,7 +46,7 @@ export async function gunzip(
   // Whatever fails the writer fails the reader too, and is reported there.
   feed().catch(() => undefined);
 
-  const pieces: Uint8Array<ArrayBuffer>[] = [];
+  const pieces: Uint8Array[] = [];
   let size = 0;
   let stretch = { read, size };
   try {
@@ -73,10 +73,12 @@ export async function gunzip(
     reader.cancel().catch(() => undefined);
   }
   unpacked.add(path, size);
-  return new Uint8Array(await new Blob(pieces).arrayBuffer());
+  return pieces;
 }
 
 export function damagedArchive(path: string, error: unknown) {
   const reason = messageOf(error) && ` (${messageOf(error)})`;
-  return invalidFile(path, `The archive is damaged or cut short${reason}. Fetch it again.`, error);
+  return invalidFile(path, `The archive is damaged or cut short${reason}. Fetch it again.`, {
+    cause: error,
+  });
 }

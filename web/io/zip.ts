@@ -1,21 +1,16 @@
 import { Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { invalidFile } from "./table.js";
+import type { InputFile } from "./input-file.js";
+import { invalidFile } from "./problems.js";
 import { damagedArchive } from "./unpack.js";
-
-export interface ZipEntry {
-  path: string;
-  /** The unpacked size that the archive states. Reading stops with an error if it is exceeded. */
-  size: number;
-  read(): Promise<Uint8Array<ArrayBuffer>>;
-}
 
 const OFFICE_PART = /^(\[Content_Types\]\.xml|META-INF\/manifest\.xml)$/;
 
+/** Each size is what the archive states. Reading stops with an error if it is exceeded. */
 export async function listZip(
   path: string,
   bytes: Uint8Array,
   signal?: AbortSignal,
-): Promise<ZipEntry[]> {
+): Promise<InputFile[]> {
   const fail = (error: unknown): never => {
     signal?.throwIfAborted();
     throw damagedArchive(path, error);

@@ -24,6 +24,7 @@ const SETTINGS = {
   dateOrder: { name: "Dates", values: ["day-first", "month-first"] },
 };
 const MOST_TABLES = 4;
+const MOST_REMARKS = 6;
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 function Choice(props: {
@@ -92,10 +93,10 @@ function TableChoices({ table, current }: { table: TablePreview; current: Draft 
 }
 
 function Form({ current }: { current: Draft }) {
-  const tables =
-    current.preview?.tables.filter(
-      (table, _, all) => table.documents || table.interactions || all.length === 1,
-    ) ?? [];
+  const { tables: all = [], leftOut = [] } = current.preview ?? {};
+  // Tables that no reader takes come last: their columns can still be chosen.
+  const isRead = (table: TablePreview) => Number(table.documents || table.interactions);
+  const tables = all.toSorted((a, b) => isRead(b) - isRead(a));
   const setRating = (text: string) =>
     (draft.value = {
       ...current,
@@ -109,6 +110,15 @@ function Form({ current }: { current: Draft }) {
       ))}
       {tables.length > MOST_TABLES && (
         <p class="quiet">And {tables.length - MOST_TABLES} more files.</p>
+      )}
+      {leftOut.slice(0, MOST_REMARKS).map(({ file, reason, rows }) => (
+        <p key={file + reason} class="quiet">
+          {file}
+          {rows > 1 && ` (${rows.toLocaleString("en")} rows)`}: {reason}
+        </p>
+      ))}
+      {leftOut.length > MOST_REMARKS && (
+        <p class="quiet">And {leftOut.length - MOST_REMARKS} more remarks.</p>
       )}
       <h3>Reading</h3>
       <div class="row">

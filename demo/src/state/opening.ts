@@ -1,7 +1,7 @@
 // From files to a library.
 import { signal } from "@preact/signals";
 import type { Interaction } from "shelfwise";
-import type { FileDocument, FilePreview, ReadOptions } from "shelfwise/io";
+import type { FileDocument, FileFacts, FilePreview, ReadOptions } from "shelfwise/io";
 import { explore, usualSettings } from "./exploration.js";
 import { Job } from "./job.js";
 import { libraryOf, sampleOf } from "./library.js";
@@ -67,9 +67,7 @@ async function guessLanguage({ tables }: FilePreview): Promise<string> {
 
 /** Liking starts at four stars of five, or seven of ten. A count of plays has no such line. */
 function usualRating({ tables }: FilePreview): number | undefined {
-  const table = tables.find(
-    ({ interactions, picked }) => interactions && /rating|stars/i.test(picked.weight ?? ""),
-  );
+  const table = tables.find(({ interactions, picked }) => interactions && picked.rating);
   return table && (table.format === "imdb" ? 7 : 4);
 }
 
@@ -89,9 +87,9 @@ export function previewDropped(files: File[]): Promise<void> {
   const name =
     files.length === 1 ? files[0].name : `${files[0]?.name} and ${files.length - 1} more`;
   return opening.run("Reading the files", async ({ signal }) => {
-    const next = await draftOf(name, files).catch((error: Error): Draft => {
-      // The dialog has the settings that these messages ask for.
-      if (!/encoding|decimal|dateOrder/.test(error.message)) throw error;
+    const next = await draftOf(name, files).catch((error: Error & FileFacts): Draft => {
+      // The dialog has this setting.
+      if (error.option !== "encoding") throw error;
       return { name, files, options: {}, language: "en", error: error.message };
     });
     if (!signal.aborted) draft.value = next;

@@ -1,4 +1,5 @@
-import { type FieldRecord, type Table, invalidFile, placeInText } from "../table.js";
+import { invalidFile } from "../problems.js";
+import { type FieldRecord, type Table, placeInText } from "../table.js";
 import { latexToText } from "./latex.js";
 import { referencesTable } from "./references.js";
 
@@ -9,10 +10,19 @@ const VERBATIM = new Set(["url", "doi", "file", "eprint"]);
 const LONGEST_MACRO = 2000;
 
 export function bibtexTable(file: string, text: string): Table {
-  return referencesTable(file, text, "bibtex", new BibtexParser(file, text).entries());
+  return referencesTable(
+    file,
+    text,
+    "bibtex",
+    new BibtexParser(file, text).entries(),
+    "@article{key,",
+  );
 }
 
-/** One pass, with no backtracking and no recursion, so that no file can stall it. */
+/**
+ * One pass, with no backtracking and no recursion, so that no file can stall it. The parsers on npm
+ * refuse or drop the field names with spaces and brackets that Web of Science and Scopus write.
+ */
 class BibtexParser {
   #at = 0;
   readonly #macros = new Map<string, string>();
@@ -54,7 +64,9 @@ class BibtexParser {
     for (;;) {
       while (this.#accept(","));
       if (this.#accept(close)) return fields;
-      const name = this.#name().toLowerCase();
+      const name = this.#read(close === "}" ? /[^\n"#%,={}@]*/y : /[^\n"#%,={}@)]*/y)
+        .trim()
+        .toLowerCase();
       if (!name) this.#fail(`Expected a field or the "${close}" that ends the entry.`);
       if (!this.#accept("=")) this.#fail(`Expected "=" after the field "${name.slice(0, 40)}".`);
       let value = this.#valuePart();

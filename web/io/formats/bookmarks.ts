@@ -1,4 +1,4 @@
-import { Parser } from "htmlparser2";
+import { scanMarkup } from "../markup.js";
 import { type Table, placeInText, tableOfRecords } from "../table.js";
 
 interface Bookmark {
@@ -12,6 +12,7 @@ const DEEPEST_FOLDER = 20;
 /** The Netscape format that every browser exports. A page in several folders is one row. */
 export function bookmarksTable(file: string, html: string): Table {
   const bookmarks = new Map<string, Bookmark>();
+  const passedOver = new Map<number, string>();
   const folders: string[] = [];
   let heading = "";
   let last: Bookmark["fields"] | undefined;
@@ -28,8 +29,9 @@ export function bookmarksTable(file: string, html: string): Table {
     append = (text) => (fields.title += text);
   }
 
-  const parser = new Parser({
-    onopentag(name, attributes) {
+  scanMarkup(html, {
+    open(name, attributes, at) {
+      const address = attributes.get("href") ?? "";
       const described = last;
       append = last = undefined;
       if (name === "dd" && described) {
@@ -37,22 +39,23 @@ export function bookmarksTable(file: string, html: string): Table {
       } else if (name === "h3") {
         heading = "";
         // The browser's own folders, such as its toolbar, say nothing of the pages in them.
-        const isBuiltIn = Object.keys(attributes).some((key) => key.endsWith("_folder"));
+        const isBuiltIn = [...attributes.keys()].some((key) => key.endsWith("_folder"));
         if (!isBuiltIn) append = (text) => (heading += text);
       } else if (name === "dl") {
         folders.push(heading);
         heading = "";
-      } else if (name === "a" && !/^(place:|javascript:|$)/i.test(attributes.href ?? "")) {
-        addBookmark(attributes.href, attributes.tags ?? "", parser.startIndex);
+      } else if (name === "a" && /^(place:|javascript:|$)/i.test(address)) {
+        passedOver.set(at, "Left out: a script or a saved search, not a page.");
+      } else if (name === "a") {
+        addBookmark(address, attributes.get("tags") ?? "", at);
       }
     },
-    ontext: (text) => append?.(text),
-    onclosetag(name) {
+    text: (text) => append?.(text),
+    close(name) {
       append = undefined;
       if (name === "dl") folders.pop();
     },
   });
-  parser.end(html);
 
   for (const { fields } of bookmarks.values()) {
     fields.folders = [...new Set(fields.folders)].filter(Boolean);
@@ -61,6 +64,8 @@ export function bookmarksTable(file: string, html: string): Table {
   return tableOfRecords([...bookmarks.values()], {
     file,
     format: "bookmarks",
+    isPlain: true,
+    passedOver,
     place: placeInText(file, html),
     layout: {
       id: "url",

@@ -1,13 +1,7 @@
 import { describe, messageOf } from "../../core/errors.js";
-import {
-  type FieldRecord,
-  type Table,
-  invalidFile,
-  isRecord,
-  linesOf,
-  placeInText,
-  tableOfRecords,
-} from "../table.js";
+import { isRecord } from "../../core/lists.js";
+import { type Place, invalidFile } from "../problems.js";
+import { type FieldRecord, type Table, linesOf, placeInText, tableOfRecords } from "../table.js";
 
 /**
  * JSON Lines, a list, or an object that holds lists. Each list in an object is a table, so that
@@ -25,7 +19,12 @@ export function jsonTables(file: string, text: string): Table[] {
   }
   if (Array.isArray(value)) return value.length > 0 ? [listTable(file, value)] : [];
   const lists = isRecord(value) && !isLines(file) ? listsIn(value, 2) : [];
-  if (lists.length === 0) return [listTable(file, [value])];
+  // One document may have a list of its own, such as its authors or tags.
+  const isDocument =
+    isRecord(value) &&
+    "id" in value &&
+    ("text" in value || "content" in value || "abstract_inverted_index" in value);
+  if (lists.length === 0 || isDocument) return [listTable(file, [value])];
   return lists.map(([key, list]) => listTable(lists.length > 1 ? `${file} (${key})` : file, list));
 }
 
@@ -41,7 +40,7 @@ function listsIn(object: Record<string, unknown>, depth: number): [string, unkno
 }
 
 function listTable(file: string, list: readonly unknown[]): Table {
-  const place = (index: number) => `${file}, entry ${index + 1}`;
+  const place = (index: number) => ({ file, entry: index + 1 });
   const records = list.map((value, at) => recordOf(value, at, place));
   return tableOfRecords(records, { file, format: "json", place, decimal: "." });
 }
@@ -66,6 +65,6 @@ function recordOf(value: unknown, at: number, place: Table["place"]): FieldRecor
   throw invalidFile(place(at), `Expected an object with named fields, not ${describe(value)}.`);
 }
 
-function notJson(place: string, error: unknown) {
-  return invalidFile(place, `This is not valid JSON (${messageOf(error)}).`, error);
+function notJson(place: Place | string, error: unknown) {
+  return invalidFile(place, `This is not valid JSON (${messageOf(error)}).`, { cause: error });
 }

@@ -1,7 +1,21 @@
-import { cellOf } from "../pick-columns.js";
-import { baseName } from "../sources.js";
+import { cellOf } from "../cells.js";
+import { hasColumns } from "../column-names.js";
+import { baseName } from "../input-file.js";
+import { withoutMarkup } from "../markup.js";
+import type { Place } from "../problems.js";
 import { type Table, tableOfRecords, textOf } from "../table.js";
-import { hasColumns, withoutMarkup } from "./exports.js";
+import { delimitedTable } from "./delimited.js";
+
+/** A list's file has a table about the list, and then one of its films. */
+export function letterboxdList(file: string, text: string): Table[] | undefined {
+  const start = /^\W*Letterboxd list export/.test(text) ? text.search(/^"?Position"?[,;\t]/m) : -1;
+  if (start < 0) return undefined;
+  const names: Record<string, string> = { URL: "Letterboxd URI", Description: "Review" };
+  return delimitedTable(file, text, { header: true }, start).map((table) => ({
+    ...table,
+    columns: table.columns.map((name) => (Object.hasOwn(names, name) ? names[name] : name)),
+  }));
+}
 
 /** Parts of the export that list other things than the member's own films. */
 const ASIDE =
@@ -14,13 +28,13 @@ const ASIDE =
 export function joinLetterboxd(tables: Table[], skipped: string[]): Table[] {
   const isFilms = (table: Table) => hasColumns(table, "Name", "Year", "Letterboxd URI");
   if (!tables.some(isFilms)) return tables;
-  const kept = tables.filter(({ file }) => tables.length === 1 || !ASIDE.test(file));
+  const hasOwnFilms = tables.some((table) => isFilms(table) && !ASIDE.test(table.file));
+  const kept = tables.filter(({ file }) => !hasOwnFilms || !ASIDE.test(file));
   for (const table of tables) if (!kept.includes(table)) skipped.push(table.file);
   const parts = kept.filter(isFilms);
-  if (parts.length === 0) return kept;
 
   const films = new Map<string, ReturnType<typeof newFilm>>();
-  const places: (() => string)[] = [];
+  const places: (() => Place)[] = [];
   const watched = new Set<number>();
   // The diary comes first, so that the films' own addresses and current ratings replace its values.
   const isDiary = (table: Table) => Number(hasColumns(table, "Watched Date"));
@@ -46,6 +60,7 @@ export function joinLetterboxd(tables: Table[], skipped: string[]): Table[] {
   const joined = tableOfRecords([...films.values()], {
     file: parts.map(({ file }) => file).join(", "),
     format: "letterboxd",
+    isPlain: true,
     place: (index) => places[index](),
     layout: {
       id: "Film",
@@ -54,7 +69,7 @@ export function joinLetterboxd(tables: Table[], skipped: string[]): Table[] {
       tags: ["Tags"],
       url: "Letterboxd URI",
       item: "Film",
-      weight: "Rating",
+      rating: "Rating",
       time: "Date",
     },
     ownerUsed: ({ at }) => watched.has(at),

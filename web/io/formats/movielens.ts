@@ -1,7 +1,9 @@
-import { cellOf } from "../pick-columns.js";
-import { type Source, baseName, decode } from "../sources.js";
-import { type Row, type Table, invalidFile, linesOf, placeInText, textOf } from "../table.js";
-import { hasColumns } from "./exports.js";
+import { cellOf } from "../cells.js";
+import { hasColumns } from "../column-names.js";
+import { baseName } from "../input-file.js";
+import { invalidFile } from "../problems.js";
+import type { Source } from "../sources.js";
+import { type Row, type Table, linesOf, placeInText, textOf } from "../table.js";
 
 const RATINGS = ["userId", "movieId", "rating", "timestamp"];
 const MOVIES = ["movieId", "title", "genres"];
@@ -24,11 +26,18 @@ export function isMovieLensFile(path: string): boolean {
   return HEADERLESS.has(baseName(path));
 }
 
-export function movieLensTable(source: Source, encoding: string | undefined): Table {
-  const name = baseName(source.path);
+/** 100K and 1M are published in Latin-1, and 10M in UTF-8. Of these two, only 1M has users.dat. */
+export function movieLensEncoding({ path, origin }: Source, others: readonly string[]) {
+  const name = baseName(path);
+  const isOneMillion = () =>
+    /ml-1m\b/i.test(`${origin} ${path}`) || others.includes(path.replace(name, "users.dat"));
+  return name === "u.item" || (name === "movies.dat" && isOneMillion()) ? "latin1" : undefined;
+}
+
+export function movieLensTable(file: string, text: string): Table {
+  const name = baseName(file);
   const { separator, columns } = HEADERLESS.get(name) ?? { separator: "::", columns: RATINGS };
-  const text = encoding ? decode(source, encoding) : decodeEdition(source);
-  const place = placeInText(source.path, text);
+  const place = placeInText(file, text);
   const width = name === "u.item" ? ITEM_FIELDS : columns.length;
 
   function* rows(): Iterable<Row> {
@@ -42,16 +51,7 @@ export function movieLensTable(source: Source, encoding: string | undefined): Ta
       else yield { cells: [cells[0], cells[1], genresOf(cells.slice(6))], at };
     }
   }
-  return { file: source.path, format: "movielens", columns, rows, place, decimal: "." };
-}
-
-/** 1M is published in Latin-1 and 10M in UTF-8, under the same file names. */
-function decodeEdition(source: Source): string {
-  try {
-    return decode(source);
-  } catch {
-    return decode(source, "latin1");
-  }
+  return { file, format: "movielens", columns, rows, place, decimal: "." };
 }
 
 function genresOf(flags: readonly string[]): string {

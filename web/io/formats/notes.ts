@@ -1,10 +1,8 @@
-import MarkdownIt from "markdown-it";
-import { parse as parseToml } from "smol-toml";
-import { parse as parseYaml } from "yaml";
-import { messageOf } from "../../core/errors.js";
-import { baseName } from "../sources.js";
-import { type Table, invalidFile, isRecord, tableOfRecords, textOf } from "../table.js";
-import { readHtml } from "./html.js";
+import { baseName } from "../input-file.js";
+import { readHtml } from "../markup.js";
+import { type Table, tableOfRecords, textOf } from "../table.js";
+import { splitFrontMatter } from "./front-matter.js";
+import { markdownToHtml } from "./markdown.js";
 
 export interface Note {
   path: string;
@@ -12,18 +10,78 @@ export interface Note {
   syntax: "markdown" | "html" | "text";
 }
 
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:[^]*?\n)??)\1[ \t]*(?:\n|$)/;
+export interface ReadNote {
+  /** `path`, `title`, `text`, `slug` and the front matter's fields. */
+  fields: Record<string, unknown> & { path: string };
+  isDraft: boolean;
+  remark?: string;
+}
+
 const ADDRESS = /\b(?:https?:\/\/|www\.)[^\s<>]+/g;
+/** As in Obsidian: letters, digits, _, - and /, but not digits alone. */
+const HASHTAG = /(?<=^|\s)#([\p{L}\p{M}\p{N}_/-]+)/gu;
+const NUMBER_OR_COLOUR = /^([\d/-]+|(?=.*\d)([\da-f]{3}){1,2}|(fff){1,2})$/i;
+/** Jekyll's name for a post. */
+const DATED_NAME = /^(\d{4}-\d\d?-\d\d?)(?:[-_ ](.+))?$/;
+const DATES = ["date", "pubdate", "publishdate", "publishedat", "created", "published"];
 
-const markdown = new MarkdownIt({ html: true });
+const isOn = (value: unknown) => /^(true|yes)$/i.test(textOf(value));
+const isOff = (value: unknown) => /^(false|no)$/i.test(textOf(value));
 
-/** One row for each file. Its columns are `path`, `title`, `text` and the front matter's fields. */
-export function notesTable(notes: readonly Note[]): Table {
-  const records = notes.map((note, at) => ({ fields: fieldsOf(note), at }));
+/** Text is split at commas if it has any, and else, as in Jekyll, at spaces. */
+function listOf(value: unknown): unknown[] {
+  if (typeof value !== "string") return [value ?? []].flat();
+  return value.split(/[,;|、]/.test(value) ? /[,;|、]/ : /\s+/);
+}
+
+export function readNote({ path, text, syntax }: Note): ReadNote {
+  const { fields: front, body, remark } = splitFrontMatter(path, text);
+  const page =
+    syntax === "text"
+      ? { text: body, title: "", heading: "" }
+      : readHtml(syntax === "html" ? body : markdownToHtml(body, /\.mdx$/i.test(path)));
+
+  const name = baseName(path).replace(/\.\w+$/, "");
+  const title = textOf(front.title) || page.title || page.heading || name;
+  const prose = `${page.heading === title ? "" : page.heading} ${page.text}`.replace(ADDRESS, " ");
+  const inline = syntax === "markdown" ? Array.from(prose.matchAll(HASHTAG), ([, tag]) => tag) : [];
+  const listed = listOf(front.tags).map((tag) =>
+    typeof tag === "string" ? tag.trim().replace(/^#/, "") : tag,
+  );
+  // A page that is a folder's index has the folder's name.
+  const stem = /^_?index$/.test(name) ? (path.split("/").at(-2) ?? name) : name;
+  const dated = DATED_NAME.exec(stem);
+  const date = DATES.map((key) => front[key]).find(
+    (value) => value && !isOn(value) && !isOff(value),
+  );
+
+  const own = {
+    path,
+    title,
+    text: prose.replace(/\s+/g, " ").trim(),
+    slug: textOf(front.slug) || dated?.[2] || stem,
+    tags: [...new Set([...listed, ...inline.filter((tag) => !NUMBER_OR_COLOUR.test(tag))])],
+  };
+  const optional = Object.entries({
+    date: date ?? dated?.[1],
+    url: front.url ?? front.permalink,
+    categories: front.categories && listOf(front.categories),
+  }).filter(([, value]) => value);
+  return {
+    fields: { ...own, ...front, ...own, ...Object.fromEntries(optional) },
+    isDraft: isOn(front.draft) || isOff(front.published) || isOff(front.publish),
+    remark,
+  };
+}
+
+/** One row for each file. */
+export function notesTable(notes: readonly ReadNote[]): Table {
+  const records = notes.map(({ fields }, at) => ({ fields, at }));
   return tableOfRecords(records, {
-    file: notes.length === 1 ? notes[0].path : `${notes.length} notes`,
+    file: notes.length === 1 ? notes[0].fields.path : `${notes.length} notes`,
     format: "notes",
-    place: (index) => notes[index].path,
+    place: (index) => ({ file: notes[index].fields.path }),
+    isPlain: true,
     layout: {
       id: "path",
       title: "title",
@@ -31,50 +89,8 @@ export function notesTable(notes: readonly Note[]): Table {
       tags: ["tags", "tag", "keywords", "categories"],
       label: "category",
       url: "url",
+      time: "date",
+      group: "series",
     },
   });
-}
-
-function fieldsOf({ path, text, syntax }: Note): Record<string, unknown> {
-  const match = FRONT_MATTER.exec(text);
-  const front = match && frontMatter(path, match[1], match[2]);
-  const body = front ? text.slice(match[0].length) : text;
-  const page =
-    syntax === "text"
-      ? { text: body, title: "", heading: "" }
-      : readHtml(syntax === "html" ? body : markdown.render(withoutExtensions(body, path)));
-
-  const heading = page.heading.trim();
-  const title =
-    textOf(front?.title) || page.title.trim() || heading || baseName(path).replace(/\.\w+$/, "");
-  const prose = `${heading === title ? "" : heading} ${page.text}`;
-  const own = { path, title, text: prose.replace(ADDRESS, " ").replace(/\s+/g, " ").trim() };
-  return { ...own, ...front, ...own };
-}
-
-/** Null for text between two rules that is no list of fields. */
-function frontMatter(path: string, fence: string, source: string): Record<string, unknown> | null {
-  let value: unknown;
-  try {
-    // The failsafe schema keeps tags such as 007 and 1.10 as they are written.
-    value =
-      fence === "+++"
-        ? parseToml(source)
-        : parseYaml(source, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
-  } catch (error) {
-    const reason = messageOf(error).split("\n")[0].replace(/:$/, "");
-    throw invalidFile(path, `Its front matter cannot be read (${reason}).`, error);
-  }
-  if (value === null) return {};
-  if (!isRecord(value)) return null;
-  const fields = isRecord(value.taxonomies) ? { ...value.taxonomies, ...value } : value;
-  return Object.fromEntries(Object.entries(fields).map(([key, cell]) => [key.toLowerCase(), cell]));
-}
-
-/** Drops what site generators and note apps add to Markdown: imports, shortcodes and wiki targets. */
-function withoutExtensions(body: string, path: string): string {
-  const text = /\.mdx$/i.test(path) ? body.replace(/^(import|export) .*/gm, "") : body;
-  return text
-    .replace(/\{[{%][^{}\n]*[}%]\}|!\[\[[^[\]\n]*\]\]/g, " ")
-    .replace(/\[\[(?:[^[\]|\n]*\|)?([^[\]|\n]*)\]\]/g, "$1");
 }

@@ -1,25 +1,23 @@
-import { isKeyColumn } from "../pick-columns.js";
-import {
-  type FieldRecord,
-  type Table,
-  invalidFile,
-  placeInText,
-  tableOfRecords,
-} from "../table.js";
+import { invalidFile } from "../problems.js";
+import { isKeyColumn } from "../survey.js";
+import { type FieldRecord, type Table, placeInText, tableOfRecords } from "../table.js";
+import type { FileFormat } from "../types.js";
+
+const TAGS = ["keywords", "keyword", "author_keywords", "keywords-plus", "mendeley-tags"];
 
 /** A reference manager's entries. Their keys are ids only if every entry has one of its own. */
 export function referencesTable(
   file: string,
   text: string,
-  format: "ris" | "bibtex",
+  format: FileFormat,
   records: readonly FieldRecord[],
+  firstLine: string,
 ): Table {
   if (records.length === 0) {
-    const start = format === "ris" ? '"TY  - JOUR"' : '"@article{key,"';
-    throw invalidFile(file, `It has no entries. Each starts with a line such as ${start}.`);
+    throw invalidFile(file, `It has no entries. Each starts with a line such as "${firstLine}".`);
   }
   const table = tableOfRecords(records, { file, format, place: placeInText(file, text) });
-  const id = isKeyColumn(table, "key") ? "key" : undefined;
-  const tags = ["keywords", "keyword", "mendeley-tags"];
-  return { ...table, layout: { id, title: "title", text: ["abstract"], tags, url: "url" } };
+  const id = isKeyColumn([table], "key") ? "key" : undefined;
+  const layout = { id, title: "title", text: ["abstract"], tags: TAGS, url: "url", time: "year" };
+  return { ...table, layout };
 }
