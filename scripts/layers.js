@@ -20,7 +20,7 @@ const after = (layers, layer) => layers.slice(layers.indexOf(layer) + 1);
 /** @param {string} files @param {string[]} refused @param {string[]} typesOnly */
 function restrict(files, refused, typesOnly = []) {
   const pattern = (/** @type {string[]} */ folders, allowTypeImports = false) => ({
-    regex: `^(\\.\\.?/)+(${folders.join("|")})(/|\\.js$)`,
+    regex: `^(\\.\\./)+(${folders.join("|")})(/|\\.js$)|^\\./(${folders.join("|")})/`,
     message: "A folder imports only those above it in docs/architecture.md.",
     allowTypeImports,
   });

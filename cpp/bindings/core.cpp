@@ -16,12 +16,6 @@ EMSCRIPTEN_BINDINGS(core) {
   bindFunction("heapBytes", [] { return static_cast<double>(emscripten_get_heap_size()); });
 
   bindFunction("fromEntries", fromEntries);
-  bindFunction("saveSparse", [](const SparseMatrix& matrix) {
-    Tensors tensors;
-    tensors.put("matrix", matrix, Rounding::kNever);
-    return tensors;
-  });
-  bindFunction("loadSparse", [](const Tensors& tensors) { return tensors.sparse("matrix"); });
   bindFunction("columnCounts", columnCounts);
   bindFunction("selectRows", [](const SparseMatrix& matrix, const Ints& rows) {
     return selectRows(matrix, rows);

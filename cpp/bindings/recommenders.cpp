@@ -1,30 +1,45 @@
 #include "bindings/bind.h"
+#include "recommenders/blend.h"
+#include "recommenders/linear/ease.h"
+#include "recommenders/linear/factor_model.h"
+#include "recommenders/linear/item_weights.h"
+#include "recommenders/linear/slim.h"
 #include "recommenders/popularity.h"
-#include "recommenders/ranking.h"
 #include "recommenders/subset.h"
-#include "recommenders/validation.h"
 
 namespace shelfwise::bindings {
 
-EMSCRIPTEN_BINDINGS(recommenders) {
-  bindTask("rank", rank);
-  bindFunction("rankSimilar", rankSimilar);
-  bindTask("explainScore", explainScore);
-  bindFunction("itemsOf", [](const Recommender& model) { return model.items(); });
+namespace {
 
+/// Binds a trainer of a log and its loader, as the tasks "train NAME" and "load NAME".
+template <auto kTrain, auto kLoad>
+void bindMethod(const std::string& name) {
+  bindTask(("train " + name).c_str(), kTrain);
+  bindTask(("load " + name).c_str(),
+           [](Context& context, const Tensors& tensors) -> Task<RecommenderPtr> {
+             if constexpr (std::is_invocable_v<decltype(kLoad), const Tensors&>) {
+               co_return kLoad(tensors);
+             } else {
+               co_return co_await kLoad(context, tensors);
+             }
+           });
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(recommenders) {
+  bindMethod<trainEase, loadItemWeights>("ease");
+  bindMethod<trainSlim, loadItemWeights>("slim");
+  bindMethod<trainWmf, FactorModel::load>("wmf");
+  bindTask("importSparkFactors", [](Context& context, Matrix items, float alpha, float regParam) {
+    return FactorModel::make(context, std::move(items), {1, alpha, 0, regParam}, {true});
+  });
   bindFunction("makePopularity", makePopularity);
   bindFunction("loadPopularity", loadPopularity);
+  bindFunction("makeBlend", makeBlend);
   bindFunction("makeSubset", makeSubset);
   bindFunction("loadSubset", loadSubset);
-
-  bindTask("holdOutUsers",
-           [](Context& context, const SparseMatrix& interactions, int count) -> Task<HeldOutUsers> {
-             co_return holdOutUsers(context, interactions, count);
-           });
-  bindTask("meanNdcg", [](Context& context, const Recommender& model, const SparseMatrix& histories,
-                          const SparseMatrix& targets, int cutoff) {
-    return meanNdcg(context, model, histories, targets, cutoff);
-  });
+  bindFunction("itemsOf", [](const Recommender& model) { return model.items(); });
 }
 
 }  // namespace shelfwise::bindings

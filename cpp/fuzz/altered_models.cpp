@@ -40,12 +40,13 @@ struct Subject {
 void use(const RecommenderPtr& model) {
   requireIntact(model->items() == kItems, "the catalogue's items");
   Context context;
-  const Ints users(kItems, 1);
-  const Queries queries{fromEntries(1, kItems, {0, 0}, {0, 3}, {1, 2}),
-                        fromEntries(1, kItems, {0}, {5}, {1}), false, 0.5F};
+  const Floats users(kItems, 1);
+  const Queries queries{
+      std::make_shared<Log>(Events{kItems, {0, 2}, {3, 0}, {1, 2}, {}, {-1}, true}),
+      fromEntries(1, kItems, {0}, {5}, {1}), false, 0.5F};
   rank(context, *model, users, queries, {5, {}, {}}).finish();
   rankSimilar(*model, users, 1, {5, {}, {}});
-  explainScore(context, *model, queries.histories, 6).finish();
+  explainScore(context, *model, *queries.histories, 6).finish();
 }
 
 void use(const TopicModel& model, const Bags& documents) {

@@ -23,11 +23,11 @@ class Blend final : public Recommender {
 
   int items() const override { return parts_.front()->items(); }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     sumParts(scores, [&](const Recommender& part, Floats& own) { part.score(history, own); });
   }
 
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override {
     sumParts(scores, [&](const Recommender& part, Floats& own) {
       part.scoreAmong(history, candidates, own);
@@ -50,7 +50,7 @@ class Blend final : public Recommender {
     for (float& cosine : result) cosine = std::clamp(cosine, -1.0F, 1.0F);
   }
 
-  Floats contributions(SparseRow history, int item) const override {
+  Floats contributions(const History& history, int item) const override {
     Floats terms(history.size());
     for (int i = 0; i < sizeOf(parts_); ++i) {
       const Floats own = parts_[i]->contributions(history, item);

@@ -12,7 +12,7 @@ class Popularity final : public Recommender {
   explicit Popularity(Ints users) : users_(std::move(users)) {}
 
   int items() const override { return sizeOf(users_); }
-  void score(SparseRow /*history*/, std::span<float> scores) const override {
+  void score(const History& /*history*/, std::span<float> scores) const override {
     std::ranges::copy(users_, scores.begin());
   }
   double scoringWork(double /*historyLength*/) const override { return 4.0 * items(); }
@@ -20,7 +20,7 @@ class Popularity final : public Recommender {
                std::span<float> result) const override {
     std::ranges::fill(result, 0.0F);
   }
-  Floats contributions(SparseRow history, int /*item*/) const override {
+  Floats contributions(const History& history, int /*item*/) const override {
     return Floats(history.indices.size());
   }
   Tensors tensors() const override {
@@ -35,8 +35,8 @@ class Popularity final : public Recommender {
 
 }  // namespace
 
-RecommenderPtr makePopularity(const SparseMatrix& interactions) {
-  return std::make_shared<Popularity>(columnCounts(interactions));
+RecommenderPtr makePopularity(const Log& log) {
+  return std::make_shared<Popularity>(columnCounts(log.sets));
 }
 
 RecommenderPtr loadPopularity(const Tensors& tensors) {

@@ -5,7 +5,7 @@
 namespace shelfwise {
 
 /// Scores each item by its number of users, whatever the history.
-RecommenderPtr makePopularity(const SparseMatrix& interactions);
+RecommenderPtr makePopularity(const Log& log);
 RecommenderPtr loadPopularity(const Tensors& tensors);
 
 }  // namespace shelfwise

@@ -15,17 +15,14 @@ namespace {
 /// An item identical to a disliked one loses this much of the gap from the mean score to the top.
 constexpr float kDislikePenalty = 0.5F;
 
-/// Each item's users as a share of the most, or kNoScore where the filter leaves it out.
-Floats allowedPopularity(const Ints& users, const Filter& filter) {
-  const auto most = static_cast<float>(users.empty() ? 1 : std::max(std::ranges::max(users), 1));
-  Floats shares(users.size(), kNoScore);
-  const auto allow = [&](int item) {
-    if (users[item] >= 0) shares[item] = static_cast<float>(users[item]) / most;
-  };
+/// The prior, or kNoScore where the filter leaves an item out.
+Floats allowedPopularity(const Floats& prior, const Filter& filter) {
+  Floats shares(prior.size(), kNoScore);
+  const auto allow = [&](int item) { shares[item] = prior[item] >= 0 ? prior[item] : kNoScore; };
   if (filter.among) {
     std::ranges::for_each(*filter.among, allow);
   } else {
-    for (int item = 0; item < sizeOf(users); ++item) allow(item);
+    for (int item = 0; item < sizeOf(prior); ++item) allow(item);
   }
   for (const int item : filter.exclude) shares[item] = kNoScore;
   return shares;
@@ -63,7 +60,7 @@ void appendFallbacks(Ranking& ranking, Floats popularity, float ceiling, int cou
 
 Ranking rankOne(const Recommender& model, const Queries& queries, int query, Floats popularity,
                 std::span<float> scores, int count) {
-  const SparseRow history = queries.histories.row(query);
+  const History history = queries.histories->row(query);
   const SparseRow dislikes = queries.dislikes.row(query);
   if (history.empty()) std::ranges::fill(scores, kNoScore);
   if (!allFinite(scores)) {
@@ -95,9 +92,9 @@ Ranking rankOne(const Recommender& model, const Queries& queries, int query, Flo
 void scoreCandidates(const Recommender& model, const Queries& queries, int query,
                      const Ints& candidates, std::span<float> scores) {
   if (queries.dislikes.row(query).empty()) {
-    model.scoreAmong(queries.histories.row(query), candidates, scores);
+    model.scoreAmong(queries.histories->row(query), candidates, scores);
   } else {
-    model.score(queries.histories.row(query), scores);  // All scores size the dislikes' penalty.
+    model.score(queries.histories->row(query), scores);  // All scores size the dislikes' penalty.
   }
 }
 
@@ -105,12 +102,13 @@ float finiteOrZero(float score) { return std::isfinite(score) ? score : 0; }
 
 }  // namespace
 
-Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Ints& users,
+Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Floats& prior,
                                 const Queries& queries, const Filter& filter) {
   const int items = model.items();
-  const int total = queries.histories.rows;
-  require(sizeOf(users) == items && queries.histories.columns == items, "one catalogue is ranked");
-  const Floats popularity = allowedPopularity(users, filter);
+  const int total = queries.histories->sets.rows;
+  require(sizeOf(prior) == items && queries.histories->sets.columns == items,
+          "one catalogue is ranked");
+  const Floats popularity = allowedPopularity(prior, filter);
   std::vector<Ranking> rankings(total);
   const int batch = scoringBatch(items);
   const auto rankRange = [&](int begin, int end, int /*thread*/) {
@@ -118,7 +116,7 @@ Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, cons
     for (int first = begin; first < end; first += batch) {
       const int size = std::min(batch, end - first);
       if (!filter.among)
-        model.scoreBatch(queries.histories, first, scores.view().rowRange(0, size));
+        model.scoreBatch(*queries.histories, first, scores.view().rowRange(0, size));
       for (int i = 0; i < size; ++i) {
         if (filter.among) scoreCandidates(model, queries, first + i, *filter.among, scores.row(i));
         rankings[first + i] =
@@ -129,14 +127,21 @@ Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, cons
   const double perQuery = 1.0 / std::max(total, 1);
   const double passes =
       1 + queries.dislikes.entries() * perQuery + (queries.diversity > 0 ? 10 : 0);
-  const double work =
-      passes * model.scoringWork(queries.histories.entries() * perQuery) + kScalarWork * items;
+  const double work = passes * model.scoringWork(queries.histories->sets.entries() * perQuery) +
+                      kScalarWork * items;
   co_await context.forRanges(total, work, rankRange, batch);
   co_return rankings;
 }
 
-Ranking rankSimilar(const Recommender& model, const Ints& users, int item, const Filter& filter) {
-  Floats popularity = allowedPopularity(users, filter);
+Ranking rankPopular(const Floats& prior, const Filter& filter) {
+  Ranking ranking;
+  ranking.items = topK(allowedPopularity(prior, filter), filter.count);
+  for (const int item : ranking.items) ranking.scores.push_back(prior[item]);
+  return ranking;
+}
+
+Ranking rankSimilar(const Recommender& model, const Floats& prior, int item, const Filter& filter) {
+  Floats popularity = allowedPopularity(prior, filter);
   popularity[item] = kNoScore;
   const Ints all = sequence(model.items());
   Floats cosines(all.size());
@@ -157,26 +162,25 @@ Ranking rankSimilar(const Recommender& model, const Ints& users, int item, const
   return ranking;
 }
 
-Task<Floats> explainScore(Context& context, const Recommender& model, const SparseMatrix& histories,
+Task<Floats> explainScore(Context& context, const Recommender& model, const Log& histories,
                           int item) {
-  const SparseRow history = histories.row(0);
+  const History history = histories.row(0);
   if (history.empty()) co_return Floats();
   Floats shares = model.contributions(history, item);
   if (shares.empty()) {
     const auto scoreWithout = [&](int leftOut) {
-      SparseMatrix rest(model.items());
-      for (int at = 0; at < history.size(); ++at) {
-        if (at != leftOut) rest.append(history.indices[at], history.values[at]);
-      }
-      rest.endRow();
+      const Log rest = histories.filtered(model.items(), [&](int /*user*/, int at) {
+        const int own = histories.entries().indices[at];
+        return own == leftOut ? -1 : own;
+      });
       Floats scores(model.items());
-      model.scoreAmong(rest.row(0), {&item, 1}, scores);
+      model.scoreAmong(rest.sets.rows > 0 ? rest.row(0) : History(), {&item, 1}, scores);
       return finiteOrZero(scores[item]);
     };
     const float whole = scoreWithout(-1);
     shares.resize(history.size());
     const auto measure = [&](int begin, int end, int /*thread*/) {
-      for (int at = begin; at < end; ++at) shares[at] = whole - scoreWithout(at);
+      for (int at = begin; at < end; ++at) shares[at] = whole - scoreWithout(history.indices[at]);
     };
     co_await context.forRanges(history.size(), model.scoringWork(history.size()), measure);
   }

@@ -6,8 +6,8 @@
 #include "core/context.h"
 #include "recommenders/recommender.h"
 
-// The functions here take `users`: each item's number of users, or a negative number for an item
-// that is never to be returned.
+// The functions here take a `prior`: how popular each item is, from 0 to 1, or a negative number
+// for an item that is not to be returned.
 
 namespace shelfwise {
 
@@ -21,7 +21,7 @@ struct Filter {
 
 /// Row i of `histories` and `dislikes` is one query.
 struct Queries {
-  SparseMatrix histories;
+  LogPtr histories;
   SparseMatrix dislikes;
   bool includeHistory = false;
   float diversity = 0;
@@ -38,15 +38,18 @@ struct Ranking {
   SHELFWISE_FIELDS(items, scores, fallbacks)
 };
 
-Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Ints& users,
+Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Floats& prior,
                                 const Queries& queries, const Filter& filter);
+
+/// Ranks by the prior alone.
+Ranking rankPopular(const Floats& prior, const Filter& filter);
 
 /// Ranks by cosine. Where the item is like no other, the answer falls back to popularity at score
 /// 0.
-Ranking rankSimilar(const Recommender& model, const Ints& users, int item, const Filter& filter);
+Ranking rankSimilar(const Recommender& model, const Floats& prior, int item, const Filter& filter);
 
 /// Each entry's share of the score of `item`, for the one history in `histories`.
-Task<Floats> explainScore(Context& context, const Recommender& model, const SparseMatrix& histories,
+Task<Floats> explainScore(Context& context, const Recommender& model, const Log& histories,
                           int item);
 
 }  // namespace shelfwise

@@ -15,7 +15,7 @@ float cosine(float product, float lengthA, float lengthB) {
 
 }  // namespace
 
-void Recommender::scoreBatch(const SparseMatrix& histories, int first, View scores) const {
+void Recommender::scoreBatch(const Log& histories, int first, View scores) const {
   for (int i = 0; i < scores.rows; ++i) score(histories.row(first + i), scores.row(i));
 }
 

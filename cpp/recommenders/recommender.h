@@ -3,29 +3,27 @@
 #include <memory>
 #include <span>
 
-#include "core/sparse_matrix.h"
-#include "core/tensors.h"
 #include "kernels/top_k.h"
+#include "recommenders/log.h"
 
 namespace shelfwise {
 
-/// What a method supplies. Filters, dislikes, diversity and ranking are in ranking.h. A history is
-/// a sparse row over the items, with positive weights. Threads call these functions at the same
-/// time.
+/// What a method supplies. Filters, dislikes, diversity and ranking are in ranking.h. Threads call
+/// these functions at the same time.
 class Recommender : public Model {
  public:
   virtual int items() const = 0;
 
   /// Writes a score for every item, or kNoScore where it has nothing to go on; those items follow
   /// the others by popularity. `history` may be empty.
-  virtual void score(SparseRow history, std::span<float> scores) const = 0;
+  virtual void score(const History& history, std::span<float> scores) const = 0;
 
   /// Scores histories first … first + scores.rows − 1. An override must give each history the same
   /// bits whatever else is in the batch.
-  virtual void scoreBatch(const SparseMatrix& histories, int first, View scores) const;
+  virtual void scoreBatch(const Log& histories, int first, View scores) const;
 
   /// As `score`, but only the candidates' scores are read. For a method that pays by the item.
-  virtual void scoreAmong(SparseRow history, std::span<const int> /*candidates*/,
+  virtual void scoreAmong(const History& history, std::span<const int> /*candidates*/,
                           std::span<float> scores) const {
     score(history, scores);
   }
@@ -38,7 +36,7 @@ class Recommender : public Model {
 
   /// Each history entry's share of the score of `item`. A linear model gives the exact terms of its
   /// sum. Others give nothing, and the share is then what the score loses without the entry.
-  virtual Floats contributions(SparseRow /*history*/, int /*item*/) const { return {}; }
+  virtual Floats contributions(const History& /*history*/, int /*item*/) const { return {}; }
 };
 
 using RecommenderPtr = std::shared_ptr<Recommender>;

@@ -21,30 +21,21 @@ class Subset final : public Recommender {
 
   int items() const override { return sizeOf(innerIndex_); }
 
-  void score(SparseRow history, std::span<float> scores) const override {
-    SparseMatrix histories(items());
-    histories.appendRow(history);
-    scoreBatch(histories, 0, {scores.data(), 1, items(), items()});
+  void score(const History& history, std::span<float> scores) const override {
+    scoreNarrowed(narrow({&history, 1}), {scores.data(), 1, items(), items()});
   }
 
-  void scoreBatch(const SparseMatrix& histories, int first, View scores) const override {
-    SparseMatrix narrowed(inner_->items());
-    for (int i = 0; i < scores.rows; ++i) appendMembers(narrowed, histories.row(first + i));
-    Matrix innerScores(scores.rows, inner_->items());
-    inner_->scoreBatch(narrowed, 0, innerScores);
-    for (int i = 0; i < scores.rows; ++i) {
-      std::ranges::fill(scores.row(i), kNoScore);
-      if (narrowed.row(i).empty()) continue;
-      for (int j = 0; j < innerScores.columns; ++j) scores(i, members_[j]) = innerScores(i, j);
-    }
+  void scoreBatch(const Log& histories, int first, View scores) const override {
+    std::vector<History> batch(scores.rows);
+    for (int i = 0; i < scores.rows; ++i) batch[i] = histories.row(first + i);
+    scoreNarrowed(narrow(batch), scores);
   }
 
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override {
     std::ranges::fill(scores, kNoScore);
-    SparseMatrix narrowed(inner_->items());
-    appendMembers(narrowed, history);
-    if (narrowed.entries() == 0) return;
+    const Log narrowed = narrow({&history, 1});
+    if (narrowed.row(0).empty()) return;
     const Ints innerCandidates = membersAmong(candidates);
     Floats innerScores(inner_->items());
     inner_->scoreAmong(narrowed.row(0), innerCandidates, innerScores);
@@ -64,11 +55,10 @@ class Subset final : public Recommender {
     spread(values, others, result);
   }
 
-  Floats contributions(SparseRow history, int item) const override {
-    SparseMatrix narrowed(inner_->items());
-    appendMembers(narrowed, history);
+  Floats contributions(const History& history, int item) const override {
+    const Log narrowed = narrow({&history, 1});
     Floats result(history.indices.size());
-    if (!isMember(item) || narrowed.entries() == 0) return result;
+    if (!isMember(item) || narrowed.row(0).empty()) return result;
     const Floats values = inner_->contributions(narrowed.row(0), innerIndex_[item]);
     if (values.empty()) return {};
     spread(values, history.indices, result);
@@ -93,12 +83,32 @@ class Subset final : public Recommender {
     return members;
   }
 
-  void appendMembers(SparseMatrix& narrowed, SparseRow history) const {
-    for (int at = 0; at < history.size(); ++at) {
-      const int item = history.indices[at];
-      if (isMember(item)) narrowed.append(innerIndex_[item], history.values[at]);
+  /// The histories' members, in the inner model's indices.
+  Log narrow(std::span<const History> histories) const {
+    Events events;
+    events.columns = inner_->items();
+    events.offsets = {0};
+    for (const History& history : histories) {
+      events.isOrdered = events.isOrdered || !history.events.empty();
+      const SparseRow row = history.entries();
+      for (int at = 0; at < row.size(); ++at) {
+        events.items.push_back(innerIndex_[row.indices[at]]);
+        events.weights.push_back(isMember(row.indices[at]) ? row.values[at] : 0);
+      }
+      events.offsets.push_back(sizeOf(events.items));
+      events.users.push_back(history.user);
     }
-    narrowed.endRow();
+    return Log(events);
+  }
+
+  void scoreNarrowed(const Log& narrowed, View scores) const {
+    Matrix innerScores(scores.rows, inner_->items());
+    inner_->scoreBatch(narrowed, 0, innerScores);
+    for (int i = 0; i < scores.rows; ++i) {
+      std::ranges::fill(scores.row(i), kNoScore);
+      if (narrowed.row(i).empty()) continue;
+      for (int j = 0; j < innerScores.columns; ++j) scores(i, members_[j]) = innerScores(i, j);
+    }
   }
 
   /// Puts one value for each member among `list` at that member's place in `result`.

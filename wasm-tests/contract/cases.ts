@@ -1,5 +1,6 @@
 // Every method, once. A method that is listed here is held to every promise of the library.
 import type { ModelKind } from "shelfwise";
+import { METHODS } from "../../web/models/recommenders/registry.js";
 
 export interface Case {
   name: string;
@@ -23,40 +24,33 @@ const clusters = (method: string): Case => ({
   options: { method, clusters: 3 },
 });
 
-const recommender = (reads: Case["reads"], method: string, options = {}): Case => ({
+const SMALL_NETWORK = { latent: 8, epochs: 30 };
+const FEW_TOPICS = { topics: 4 };
+
+/** Sizes that suit the planted data, for the methods whose defaults would be slow. */
+const SMALL = {
+  "mult-vae": { ...SMALL_NETWORK, hidden: 16 },
+  "mult-dae": SMALL_NETWORK,
+  cdae: SMALL_NETWORK,
+  "topic-clusters": FEW_TOPICS,
+  "topic-compression": FEW_TOPICS,
+  ctr: FEW_TOPICS,
+  "ctr-tags": FEW_TOPICS,
+  "mm-ctr": FEW_TOPICS,
+};
+
+const recommender = ({ name: method, reads }): Case => ({
   name: method === "auto" ? `auto-${reads}` : method,
   kind: "recommender",
   reads,
-  options: { method, ...options },
+  options: { method, ...SMALL[method] },
   impersonal: method === "popularity",
 });
-
-const SMALL_NETWORK = { latent: 8, epochs: 30 };
-const FEW_TOPICS = { topics: 4 };
 
 export const CASES: Case[] = [
   ...["lda", "mm-lda", "nmf"].map(topics),
   ...["auto", "k-means", "agglomerative", "nmf", "lda", "mm-lda"].map(clusters),
-  recommender("interactions", "popularity"),
-  recommender("interactions", "auto"),
-  recommender("interactions", "ease"),
-  recommender("interactions", "slim"),
-  recommender("interactions", "wmf"),
-  recommender("interactions", "mult-vae", { ...SMALL_NETWORK, hidden: 16 }),
-  recommender("interactions", "mult-dae", SMALL_NETWORK),
-  recommender("interactions", "cdae", SMALL_NETWORK),
-  recommender("interactions", "ncf"),
-  recommender("items", "auto"),
-  recommender("items", "tf-idf"),
-  recommender("items", "prdc"),
-  recommender("items", "prdcud"),
-  recommender("items", "combined"),
-  recommender("items", "topic-clusters", FEW_TOPICS),
-  recommender("items", "topic-compression", FEW_TOPICS),
-  recommender("both", "auto"),
-  recommender("both", "ctr", FEW_TOPICS),
-  recommender("both", "ctr-tags", FEW_TOPICS),
-  recommender("both", "mm-ctr", FEW_TOPICS),
+  ...METHODS.map(recommender),
 ];
 
 export const casesOf = (kind: ModelKind) => CASES.filter((each) => each.kind === kind);

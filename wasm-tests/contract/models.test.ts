@@ -95,7 +95,8 @@ describe.each(CASES)("$name", (each) => {
     }));
 
   it.each(Object.entries(DEGENERATE))("stays finite on %s", async (_, degenerate) => {
-    const outputs = await withModel(train(each, degenerate), async (model) => ({
+    const options = each.kind === "recommender" ? { minUsers: 1 } : {};
+    const outputs = await withModel(train(each, degenerate, options), async (model) => ({
       report: model.report,
       answers: await answersOf(model),
       loaded: await withModel(loadModel(await model.save()), answersOf),

@@ -1,7 +1,7 @@
 // The `train` and `recommend` commands.
 import { type Command, Option } from "commander";
 import { type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
-import { methodNames, methods } from "../models/recommenders/registry.js";
+import { METHODS, METHOD_NAMES } from "../models/recommenders/registry.js";
 import {
   type Flags,
   RATING_FLAGS,
@@ -29,13 +29,13 @@ const RANKING_FLAGS: Flags = {
 /** Every method's own options, each with the methods that take it. */
 export function methodFlags(): Flags {
   const takers = new Map<string, Set<string>>();
-  for (const { name, options } of methods()) {
+  for (const { name, options } of METHODS) {
     for (const option of Object.keys(options))
       takers.set(option, (takers.get(option) ?? new Set()).add(name));
   }
   takers.delete("text");
   return {
-    method: methodNames().join(", "),
+    method: METHOD_NAMES.join(", "),
     maxBytes: "the largest that the model file may be",
     minUsers: "keeps rarer items out of the collaborative weights",
     ...Object.fromEntries(

@@ -1,6 +1,6 @@
 import { copyVector, costOfDocument, uploadDocuments } from "../contract/documents.js";
 import { uploadInteractions } from "../contract/interactions.js";
-import { copyIds, copyQuery, costOfQuery } from "../contract/query.js";
+import { copyFields, copyIds, copyQuery, costOfQuery } from "../contract/query.js";
 import type {
   CountOptions,
   Explanation,
@@ -8,6 +8,7 @@ import type {
   ImportOptions,
   ImportedFactors,
   Interest,
+  ItemFields,
   Query,
   RecommendOptions,
   Recommendation,
@@ -24,7 +25,7 @@ import type {
   RecommenderOptions,
   RecommenderReport,
 } from "../models/recommenders/registry.js";
-import type { StoredRecommender } from "../models/recommenders/stored.js";
+import type { StoredRecommender } from "../models/recommenders/train/stored.js";
 import { onlyRunOptions, splitOptions } from "./calls.js";
 import { Model, RemoteModel } from "./model.js";
 
@@ -63,6 +64,12 @@ export class Recommender extends Model<StoredRecommender> {
     return this.remote.call("similar", [checkId(item, "The item"), rest], run);
   }
 
+  /** What is popular now, or of all time where the log has no times. A score is a share of the top item's. */
+  async trending(options?: FilterOptions): Promise<Recommendation[]> {
+    const [run, rest] = splitOptions(options, "trending");
+    return this.remote.call("trending", [rest], run);
+  }
+
   /** The history items, topics, words and tags behind an item's score. */
   async explain(query: Query, item: Id, options?: CountOptions): Promise<Explanation> {
     const [run, rest] = splitOptions(options, "explain");
@@ -84,6 +91,13 @@ export class Recommender extends Model<StoredRecommender> {
   async addItems(documents: Iterable<DocumentObject>, options?: RunOptions): Promise<void> {
     const upload = uploadDocuments(documents);
     await this.remote.change("addItems", [upload], onlyRunOptions(options, "addItems"));
+  }
+
+  /** Changes items' fields and groups, and leaves their content alone. An unknown id is an error, and changes nothing. */
+  async setFields(items: Iterable<ItemFields>): Promise<void> {
+    const rows = listOf(items, "items", (count) => checkLimit("items", count, "items"));
+    const upload = uploadRows(rows, (row, i) => copyFields(row, `items[${i}]`), costOfDocument);
+    await this.remote.change("setFields", [upload]);
   }
 
   /** Removes items for good. Unknown ids are skipped. */

@@ -66,7 +66,7 @@ function lengthOf({ text = "", tokens = [], tags = [] }: CheckedDocument): numbe
 export const hasContent = ({ text, tokens, tags, vector }: CheckedDocument) =>
   Boolean(text?.trim() || tokens?.length || tags?.length || vector);
 
-const isFieldValue = (value: unknown) =>
+export const isFieldValue = (value: unknown) =>
   Array.isArray(value)
     ? Array.from<unknown>(value).every((each) => typeof each === "string")
     : isId(value) || typeof value === "boolean";

@@ -10,6 +10,11 @@ export interface InteractionBlock {
   users: ArrayLike<Id>;
   items: ArrayLike<Id>;
   weights: Float32Array;
+  /** Each is absent where no row has one, and NaN where a row lacks it. */
+  ratings?: Float64Array;
+  times?: Float64Array;
+  /** 1 where the time came as a Date. */
+  isDate?: Uint8Array;
 }
 
 /** Weights are held within this factor of 1, so that sums of them fit 32-bit floats. */
@@ -59,11 +64,29 @@ function logOfColumns(columns: Record<string, unknown>): Log {
     );
   };
   const [users, items] = [column("users"), column("items")];
-  const weights = columns.weights == null ? undefined : column("weights");
+  // A column under a row's name for it would be lost in silence.
+  const stray = ["weight", "time", "rating"].find(
+    (name) => columns[name] != null && columns[`${name}s`] == null,
+  );
+  if (stray) {
+    throw new ShelfwiseError(
+      "invalid-input",
+      `interactions has a column "${stray}". Name it "${stray}s".`,
+    );
+  }
+  const [weights, times, ratings] = ["weights", "times", "ratings"].map((name) =>
+    columns[name] == null ? undefined : column(name),
+  );
   checkCount(users.length);
   return {
     length: users.length,
-    rowAt: (index) => ({ user: users[index], item: items[index], weight: weights?.[index] }),
+    rowAt: (index) => ({
+      user: users[index],
+      item: items[index],
+      weight: weights?.[index],
+      time: times?.[index],
+      rating: ratings?.[index],
+    }),
     placeOf: (index, field) => `interactions.${field}s[${index}]`,
   };
 }
@@ -74,14 +97,22 @@ export function logOf(interactions: unknown): Log {
   return isColumns ? logOfColumns(interactions) : logOfRows(interactions);
 }
 
-/** One row, with all but its time checked. */
+/** One row. A time that is missing, not finite or of another type is absent, as is a rating of NaN. */
 export function checkRow(log: Log, index: number) {
-  const { user, item, weight, time } = log.rowAt(index);
+  const { user, item, weight, time, rating } = log.rowAt(index);
+  const moment = time instanceof Date ? time.getTime() : time;
+  if (rating != null && (typeof rating !== "number" || Math.abs(rating) === Infinity)) {
+    throw invalidInput(log.placeOf(index, "rating"), "a finite number", rating);
+  }
   return {
     user: isId(user) ? user : checkId(user, log.placeOf(index, "user")),
     item: isId(item) ? item : checkId(item, log.placeOf(index, "item")),
     weight: checkWeight(weight, () => log.placeOf(index, "weight")),
-    time,
+    time: Number.isFinite(moment) ? (moment as number) : undefined,
+    isDate: time instanceof Date,
+    /** Whether it has a time at all, usable or not. */
+    hasTime: time != null,
+    rating: rating == null || Number.isNaN(rating) ? undefined : rating,
   };
 }
 
@@ -95,13 +126,18 @@ function* blocksOf(log: Log): Generator<InteractionBlock[]> {
     const weights = new Float32Array(Math.min(rowsPerBlock, log.length - first));
     const users: Id[] = [];
     const items: Id[] = [];
-    for (let index = first; index < first + weights.length; index++) {
-      const { user, item, weight } = checkRow(log, index);
+    const extras: Pick<InteractionBlock, "ratings" | "times" | "isDate"> = {};
+    const blank = () => new Float64Array(weights.length).fill(NaN);
+    for (let at = 0; at < weights.length; at++) {
+      const { user, item, weight, time, isDate, hasTime, rating } = checkRow(log, first + at);
       users.push(user);
       items.push(item);
-      weights[index - first] = weight;
+      weights[at] = weight;
+      if (rating !== undefined) (extras.ratings ??= blank())[at] = rating;
+      if (hasTime) (extras.times ??= blank())[at] = time ?? NaN;
+      if (isDate) (extras.isDate ??= new Uint8Array(weights.length))[at] = 1;
     }
-    yield [{ users: packed(users), items: packed(items), weights }];
+    yield [{ users: packed(users), items: packed(items), weights, ...extras }];
   }
 }
 

@@ -12,11 +12,14 @@ export interface CheckedQuery {
   /** One weight for each entry. */
   history: (Id | CheckedDocument)[];
   weights: number[];
+  /** Whether each weight is a multiple of the log's usual one. */
+  relative: boolean[];
   dislikes: Id[];
+  ordered: boolean;
 }
 
-const QUERY_FIELDS = ["history", "user", "dislikes"];
-const DOCUMENT_FIELDS = ["id", "text", "tokens", "tags", "vector"];
+const QUERY_FIELDS = ["history", "user", "dislikes", "ordered"];
+const DOCUMENT_FIELDS = ["id", "title", "text", "tokens", "tags", "vector"];
 
 function itemList(list: unknown, where: string): unknown[] {
   return listOf(list, where, (count) => checkLimit("items", count, `entries in ${where}`));
@@ -48,6 +51,9 @@ export function copyQuery(query: unknown, prefix = ""): CheckedQuery {
     );
   }
   const entries = itemList(query.history ?? [], `${prefix}history`);
+  const { ordered = false } = query;
+  if (typeof ordered !== "boolean")
+    throw invalidInput(`${prefix}ordered`, "true or false", ordered);
   const placeOf = (index: number) => `${prefix}history[${index}]`;
   return {
     user: query.user === undefined ? undefined : checkId(query.user, `${prefix}user`),
@@ -57,6 +63,11 @@ export function copyQuery(query: unknown, prefix = ""): CheckedQuery {
     weights: Array.from(entries, (entry, i) =>
       isRecord(entry) ? checkWeight(entry.weight, () => `${placeOf(i)}.weight`) : 1,
     ),
+    relative: Array.from(
+      entries,
+      (entry) => !isRecord(entry) || entry.weight == null || entry.relative === true,
+    ),
+    ordered,
     dislikes: copyIds(query.dislikes ?? [], `${prefix}dislikes`),
   };
 }
@@ -66,4 +77,23 @@ export function costOfQuery({ history, dislikes }: CheckedQuery): number {
     (cost, entry) => cost + (isId(entry) ? 2 : costOfDocument(entry)),
     4 + dislikes.length,
   );
+}
+
+/** A change to one item. `removed` has the names of the fields that go. */
+export interface CheckedFields extends CheckedDocument {
+  id: Id;
+  removed: string[] | "all";
+  leavesGroup: boolean;
+}
+
+export function copyFields(entry: unknown, where: string): CheckedFields {
+  if (!isRecord(entry)) throw invalidInput(where, "an object: { id, fields, group }", entry);
+  const { fields, group } = entry;
+  const names = isRecord(fields) ? Object.keys(fields).filter((name) => fields[name] === null) : [];
+  return {
+    ...copyDocument({ fields, group }, where),
+    id: checkId(entry.id, `${where}.id`),
+    removed: fields === null ? "all" : names,
+    leavesGroup: group === null,
+  };
 }

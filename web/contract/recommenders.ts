@@ -1,6 +1,8 @@
 import type {
   DocumentInput,
   DocumentObject,
+  FieldValue,
+  Fields,
   Id,
   Interaction,
   InteractionColumns,
@@ -8,11 +10,14 @@ import type {
   Warning,
   WeightedTerm,
 } from "../core/types.js";
+import type { Condition, Where } from "../core/where.js";
+
+export type { Condition, Where };
 
 /** What a recommender learns from: a log, a catalogue, or both. */
 export interface RecommenderData {
   interactions?: Iterable<Interaction> | InteractionColumns;
-  /** Documents with ids. Their order is the catalogue's, and items that only the log names follow. */
+  /** Documents with ids. Their order is the catalogue's. Items that only the log names follow, sorted by id. */
   items?: Iterable<DocumentInput>;
 }
 
@@ -21,15 +26,28 @@ export interface CommonRecommenderOptions extends RunOptions {
   /** The largest that the saved model may be, without users. Weights are rounded to fit. */
   maxBytes?: number;
   /**
-   * Keeps items with fewer users out of the collaborative weights, which could reveal those users'
-   * histories. The default is 5 from 1,000 users up, and 1 below that.
+   * Keeps an item out of the collaborative weights, which could reveal its users' histories, unless
+   * this many of them had other items too. 5 by default.
    */
   minUsers?: number;
+  /** The least `rating` that is a like. By default 70% of the top of the scale, as `report.minRating` says. */
+  minRating?: number;
+  /**
+   * A row counts half as much with each such span of age, in the log's own unit: milliseconds for Dates.
+   * `false` turns that off. By default, it is chosen on the latest part of the log.
+   */
+  halfLife?: number | false;
+}
+
+/** How much a history entry counts. Without a weight, it has the training log's usual one. */
+export interface EntryWeight {
+  weight?: number;
+  /** Whether `weight` is a multiple of the log's usual weight, and not in the log's own unit. */
+  relative?: boolean;
 }
 
 /** An id (a string is always one), a weighted id or, for methods that read content, a document. */
-export type HistoryEntry =
-  Id | { item: Id; weight?: number } | (DocumentObject & { weight?: number });
+export type HistoryEntry = Id | ({ item: Id } & EntryWeight) | (DocumentObject & EntryWeight);
 
 /** Whom to recommend for. */
 export interface Query {
@@ -38,6 +56,8 @@ export interface Query {
   user?: Id;
   /** These are never returned, and items like them are lowered. */
   dislikes?: Iterable<Id>;
+  /** Whether the history is in order, oldest first. Otherwise it is a set. */
+  ordered?: boolean;
 }
 
 /** Filters apply before `count`. Unknown ids in them are skipped. */
@@ -47,6 +67,10 @@ export interface FilterOptions extends RunOptions {
   exclude?: Iterable<Id>;
   /** Ranks only these. */
   among?: Iterable<Id>;
+  /** Ranks only the items whose `fields` meet every one of these conditions. */
+  where?: Where;
+  /** The most items of one `group` in the list. */
+  perGroup?: number;
 }
 
 export interface RecommendOptions extends FilterOptions {
@@ -66,6 +90,8 @@ export interface Recommendation {
   score: number;
   /** The model had nothing to go on for this item, so its place comes from its popularity. */
   fallback?: true;
+  /** Where the item has any. */
+  fields?: Fields;
 }
 
 /** A topic that matters to a reader or to a recommendation. */
@@ -98,6 +124,10 @@ export interface TrainingCounts {
   repeats: number;
   /** Rows dropped for a weight of 0. */
   zeroWeights: number;
+  /** Rows dropped for a rating below `minRating`. */
+  lowRatings?: number;
+  /** Where the log has ratings: the least that was a like. */
+  minRating?: number;
   /** Items of the log with fewer users than `minUsers`. */
   rareItems: number;
   /** Items that the log names and `items` lacks, where `items` was given. They are kept. */
@@ -119,6 +149,14 @@ export interface Trial {
   options: object;
   /** NDCG@100 on the held-out users. */
   ndcg: number;
+}
+
+/** What `setFields` changes. What is left out stays, and `null` removes it. */
+export interface ItemFields {
+  id: Id;
+  /** Joined to the item's fields, name by name. */
+  fields?: Record<string, FieldValue | null> | null;
+  group?: Id | null;
 }
 
 /** Item factors that were trained elsewhere: a row for each id. */

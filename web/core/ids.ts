@@ -59,3 +59,12 @@ export class IdTable {
     return Int32Array.from(Array.from(ids, (id) => this.indexOf(id) ?? -1).filter((i) => i >= 0));
   }
 }
+
+/** The indices of the ids, in an order that depends on the ids alone: numbers by size, then the rest. */
+export function sortedIndices(ids: readonly Id[]): Int32Array {
+  const sizes = Float64Array.from(ids, (id) => (Number.isNaN(Number(id)) ? Infinity : Number(id)));
+  const order = Array.from(ids.keys());
+  return Int32Array.from(
+    order.sort((a, b) => sizes[a] - sizes[b] || (String(ids[a]) < String(ids[b]) ? -1 : 1)),
+  );
+}

@@ -58,7 +58,7 @@ function checkFormat({ format, version }: Record<string, string>): void {
 export function openModel(
   bytes: Uint8Array,
   wanted?: ModelKind,
-): { kind: ModelKind; part: StoredPart; report: ModelReport; values: number } {
+): { kind: ModelKind; part: StoredPart; report: ModelReport; version: number; values: number } {
   const file = readSafetensors(bytes, checkFormat);
   const { metadata } = file;
   if (metadata.checksum !== checksumOf(file)) throw damaged("its checksum does not match");
@@ -77,5 +77,5 @@ export function openModel(
   const values = [...file.tensors]
     .filter(([name]) => name.includes("/tensors/"))
     .reduce((sum, [, { shape }]) => sum + shape.reduce((a, b) => a * b, 1), 0);
-  return { kind, part: root.part("model"), report, values };
+  return { kind, part: root.part("model"), report, version: Number(file.metadata.version), values };
 }

@@ -110,6 +110,14 @@ export class StoredPart {
     );
   }
 
+  /** The first tensor of this name, in this part or any within it. */
+  findTensor(name: string): Tensor["data"] | undefined {
+    const found = [...this.#all].find(
+      ([path]) => path.startsWith(this.#path) && path.endsWith(`/${TENSORS}${name}`),
+    );
+    return found && this.#decode(...found);
+  }
+
   has(name: string): boolean {
     const prefix = `${this.#path}${name}/`;
     return [...this.#all.keys()].some((path) => path.startsWith(prefix));

@@ -1,2 +1,2 @@
 /** Raise it for any change that an earlier release could misread, and keep reading the old ones. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;

@@ -42,4 +42,6 @@ export type ModelLoader = (
   run: Run,
   part: StoredPart,
   report: ModelReport,
+  /** The file's format version. */
+  version: number,
 ) => StoredModel | Promise<StoredModel>;

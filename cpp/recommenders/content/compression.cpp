@@ -28,11 +28,11 @@ class Compressor final : public Recommender {
 
   int items() const override { return content_->items(); }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     scoreAmong(history, sequence(items()), scores);
   }
 
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override {
     for (const int item : candidates) scores[item] = kNoScore;
     for (const Ints& group : groupsOf(history)) {

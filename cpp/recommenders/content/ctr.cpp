@@ -28,11 +28,10 @@ Tensors CtrWeights::tensors() const {
   return tensors;
 }
 
-Task<std::shared_ptr<CtrWeights>> trainCtr(Context& context, const SparseMatrix& interactions,
-                                           const Content& content, CtrOptions options) {
+Task<std::shared_ptr<CtrWeights>> trainCtr(Context& context, const Log& log, const Content& content,
+                                           CtrOptions options) {
   auto weights = std::make_shared<CtrWeights>();
-  weights->confidence = Confidence::of(interactions);
-  const SparseMatrix x = weights->confidence(interactions);
+  const SparseMatrix x = weights->confidence(log.sets);
   const Matrix theta = content.mixtures.dense();
   const float b = options.unobservedWeight;
   weights->objective = {b, 1 - b, options.userRegularization, 0};
@@ -62,8 +61,8 @@ std::shared_ptr<FactorModel> makeCtr(const Content& content, const CtrWeights& w
                                        weights.confidence);
 }
 
-Task<double> unreadNdcg(Context& context, const FactorModel& model, const Content& content,
-                        const SparseMatrix& histories, const SparseMatrix& targets) {
+Task<Floats> unreadNdcg(Context& context, const FactorModel& model, const Content& content,
+                        const Log& histories, const SparseMatrix& targets) {
   constexpr int kCutoff = 100;
   const Matrix theta = content.mixtures.dense();
   const auto scorer = [&](int first, View scores) {
@@ -71,8 +70,8 @@ Task<double> unreadNdcg(Context& context, const FactorModel& model, const Conten
       multiplyVector(scores.row(i), theta, model.userOf(histories.row(first + i)));
     }
   };
-  const double work = model.scoringWork(1.0 * histories.entries() / std::max(histories.rows, 1));
-  co_return co_await meanNdcg(context, histories, targets, kCutoff, work, scorer);
+  const double work = model.scoringWork(1.0 * histories.sets.entries() / std::max(targets.rows, 1));
+  co_return co_await ndcgByUser(context, histories.sets, targets, kCutoff, work, scorer);
 }
 
 }  // namespace shelfwise

@@ -30,13 +30,13 @@ struct CtrWeights : Model {
   Tensors tensors() const override;
 };
 
-Task<std::shared_ptr<CtrWeights>> trainCtr(Context& context, const SparseMatrix& interactions,
-                                           const Content& content, CtrOptions options);
+Task<std::shared_ptr<CtrWeights>> trainCtr(Context& context, const Log& log, const Content& content,
+                                           CtrOptions options);
 
 std::shared_ptr<FactorModel> makeCtr(const Content& content, const CtrWeights& weights);
 
 /// NDCG@100 of held-out users as if nobody had read any item: each is ranked by u · θ.
-Task<double> unreadNdcg(Context& context, const FactorModel& model, const Content& content,
-                        const SparseMatrix& histories, const SparseMatrix& targets);
+Task<Floats> unreadNdcg(Context& context, const FactorModel& model, const Content& content,
+                        const Log& histories, const SparseMatrix& targets);
 
 }  // namespace shelfwise

@@ -43,13 +43,13 @@ class Hybrid final : public Recommender {
 
   int items() const override { return content_->items(); }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     Floats byLog(items(), kNoScore);
     const int known = collaborative_->items();
     const std::size_t size =
         std::ranges::lower_bound(history.indices, known) - history.indices.begin();
     if (size > 0) {
-      collaborative_->score({history.indices.first(size), history.values.first(size)},
+      collaborative_->score(SparseRow{history.indices.first(size), history.values.first(size)},
                             std::span(byLog).first(known));
     }
     const Ints guesses = bestRead(byLog, history, kLeaders);

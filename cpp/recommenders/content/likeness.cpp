@@ -23,7 +23,7 @@ class TermLikeness final : public Recommender {
 
   int items() const override { return rows_.rows; }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     const Floats shares = sharesOf(history);
     Floats profile(rows_.columns);
     for (int at = 0; at < history.size(); ++at) {
@@ -44,7 +44,7 @@ class TermLikeness final : public Recommender {
     rowCosines(rows_, item, others, result);
   }
 
-  Floats contributions(SparseRow history, int item) const override {
+  Floats contributions(const History& history, int item) const override {
     Floats terms = sharesOf(history);
     Floats likeness(terms.size());
     cosines(item, history.indices, likeness);
@@ -68,7 +68,7 @@ class VectorLikeness final : public Recommender {
 
   int items() const override { return vectors_.rows; }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     const Floats shares = sharesOf(history);
     if (power_ == 1) {
       Floats profile(vectors_.columns);
@@ -92,7 +92,7 @@ class VectorLikeness final : public Recommender {
     rowCosines(vectors_, item, others, result);
   }
 
-  Floats contributions(SparseRow history, int item) const override {
+  Floats contributions(const History& history, int item) const override {
     Floats terms = sharesOf(history);
     for (int at = 0; at < history.size(); ++at) {
       const float cosine = dot(vectors_.row(history.indices[at]), vectors_.row(item));

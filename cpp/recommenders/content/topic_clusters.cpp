@@ -47,7 +47,7 @@ class TopicClusters final : public Recommender {
 
   int items() const override { return directions_.rows; }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     constexpr int kReadAtOnce = 32;
     std::ranges::fill(scores, kNoScore);
     Ints read(history.indices.begin(), history.indices.end());
@@ -76,7 +76,7 @@ class TopicClusters final : public Recommender {
   }
 
   /// The whole score comes from the one viewed item that gives the largest.
-  Floats contributions(SparseRow history, int item) const override {
+  Floats contributions(const History& history, int item) const override {
     Floats each(history.size(), kNoScore);
     for (int at = 0; at < history.size(); ++at) {
       const int read = history.indices[at];

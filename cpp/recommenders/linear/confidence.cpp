@@ -6,28 +6,20 @@
 namespace shelfwise {
 namespace {
 
-constexpr float kLargestUnit = 1e12F;
+constexpr float kLargestWeight = 1e12F;
 
 }  // namespace
 
-Confidence Confidence::of(const SparseMatrix& interactions) {
-  Floats weights = interactions.values;
-  if (weights.empty()) return {1};
-  const auto middle = weights.begin() + (sizeOf(weights) - 1) / 2;
-  std::nth_element(weights.begin(), middle, weights.end());
-  return {std::min(*middle, kLargestUnit)};
-}
-
 Confidence Confidence::read(const Tensors& tensors) {
-  return {tensors.number("weightUnit", 0, kLargestUnit)};
+  return {tensors.number("weightUnit", 0, kLargestWeight) == 0};
 }
 
-void Confidence::put(Tensors& tensors) const { tensors.put("weightUnit", unit); }
+void Confidence::put(Tensors& tensors) const { tensors.put("weightUnit", isLinear ? 0.0F : 1.0F); }
 
 float Confidence::operator()(float weight) const {
-  if (unit == 0) return std::min(weight, kLargestUnit);
-  if (weight == unit) return 1;
-  return static_cast<float>(std::log2(1 + static_cast<double>(weight) / unit));
+  if (isLinear) return std::min(weight, kLargestWeight);
+  if (weight == 1) return 1;
+  return static_cast<float>(std::log2(1 + static_cast<double>(weight)));
 }
 
 Floats Confidence::operator()(std::span<const float> weights) const {

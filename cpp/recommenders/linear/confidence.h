@@ -5,13 +5,12 @@
 
 namespace shelfwise {
 
-/// Turns weights into confidences, log₂(1 + weight / unit). The unit is the median weight of the
-/// training log, so that one regularisation suits likes, play counts and seconds watched, and a
-/// thousand plays do not drown the rest of a history. A unit of 0 leaves weights as they are.
+/// Turns weights into confidences, log₂(1 + weight), so that the usual weight counts 1 and a
+/// thousand plays do not drown the rest of a history.
 struct Confidence {
-  float unit = 0;
+  /// Leaves weights as they are, as Spark does.
+  bool isLinear = false;
 
-  static Confidence of(const SparseMatrix& interactions);
   static Confidence read(const Tensors& tensors);
   void put(Tensors& tensors) const;
 

@@ -94,11 +94,9 @@ Task<SparseMatrix> easeByUsers(Context& context, const SparseMatrix& x, SparseMa
 
 }  // namespace
 
-Task<RecommenderPtr> trainEase(Context& context, const SparseMatrix& interactions,
-                               EaseOptions options) {
+Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions options) {
   context.report("solving", 0, 3);
-  const Confidence confidence = Confidence::of(interactions);
-  const SparseMatrix x = confidence(interactions);
+  const SparseMatrix x = Confidence()(log.sets);
   const SparseMatrix byItem = transposed(x);
   Floats ridges(x.columns);
   for (int i = 0; i < x.columns; ++i) {
@@ -114,7 +112,7 @@ Task<RecommenderPtr> trainEase(Context& context, const SparseMatrix& interaction
   }();
   SparseMatrix weights = co_await solving;
   context.report("solving", 3, 3);
-  co_return makeItemWeights(std::move(weights), confidence);
+  co_return makeItemWeights(std::move(weights));
 }
 
 }  // namespace shelfwise

@@ -19,8 +19,7 @@ struct EaseOptions {
   SHELFWISE_FIELDS(regularization, popularityPenalty, neighbors, exact)
 };
 
-Task<RecommenderPtr> trainEase(Context& context, const SparseMatrix& interactions,
-                               EaseOptions options);
+Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions options);
 
 /// Steck's approximation (Markov random fields for collaborative filtering, 2019). Starting from
 /// the most popular, an item that has no weights yet forms a block with those most like it. The

@@ -38,11 +38,11 @@ Floats FactorModel::userOf(SparseRow history) const {
   return foldIn_.solve(items_, {history.indices, confidence_(history.values)});
 }
 
-void FactorModel::score(SparseRow history, std::span<float> scores) const {
+void FactorModel::score(const History& history, std::span<float> scores) const {
   multiplyVector(scores, items_, userOf(history));
 }
 
-void FactorModel::scoreAmong(SparseRow history, std::span<const int> candidates,
+void FactorModel::scoreAmong(const History& history, std::span<const int> candidates,
                              std::span<float> scores) const {
   const Floats user = userOf(history);
   for (const int item : candidates) scores[item] = dot(items_.row(item), user);
@@ -52,22 +52,22 @@ double FactorModel::scoringWork(double historyLength) const {
   return foldIn_.work(historyLength) + 2.0 * sizeOf(items_.values);
 }
 
-Floats FactorModel::contributions(SparseRow history, int item) const {
+Floats FactorModel::contributions(const History& history, int item) const {
   return foldIn_.contributions(items_, {history.indices, confidence_(history.values)},
                                items_.row(item));
 }
 
-Task<RecommenderPtr> trainWmf(Context& context, const SparseMatrix& interactions,
-                              WmfOptions options) {
+Task<RecommenderPtr> trainWmf(Context& context, const Log& log, WmfOptions options) {
   constexpr std::uint64_t kStream = 0x1A15;
-  const Confidence confidence = Confidence::of(interactions);
-  const SparseMatrix x = confidence(interactions);
+  const SparseMatrix x = Confidence()(log.sets);
   Factors start{{}, Matrix(x.columns, options.factors)};
   Random random = context.random(kStream);
   const float spread = 0.35F / std::sqrt(static_cast<float>(options.factors));
   for (float& value : start.items.values) value = spread * (random.uniform() - 0.5F);
 
   const auto objective = [&](int others) {
+    if (options.ridge == Ridge::kPlain)
+      return RowObjective{options.unobservedWeight, 1, options.regularization, 0};
     const float ridge =
         options.regularization * options.unobservedWeight * static_cast<float>(others);
     return RowObjective{options.unobservedWeight, 1, ridge, options.regularization};
@@ -75,8 +75,7 @@ Task<RecommenderPtr> trainWmf(Context& context, const SparseMatrix& interactions
   const Alternation settings{objective(x.columns), objective(x.rows), options.epochs, nullptr,
                              "training"};
   Factors factors = co_await alternate(context, x, std::move(start), settings);
-  co_return co_await FactorModel::make(context, std::move(factors.items), settings.users,
-                                       confidence);
+  co_return co_await FactorModel::make(context, std::move(factors.items), settings.users, {});
 }
 
 }  // namespace shelfwise

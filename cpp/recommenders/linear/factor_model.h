@@ -24,14 +24,14 @@ class FactorModel final : public Recommender {
   Floats userOf(SparseRow history) const;
 
   int items() const override { return items_.rows; }
-  void score(SparseRow history, std::span<float> scores) const override;
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void score(const History& history, std::span<float> scores) const override;
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override;
   double scoringWork(double historyLength) const override;
   void cosines(int item, std::span<const int> others, std::span<float> result) const override {
     rowCosines(items_, item, others, result);
   }
-  Floats contributions(SparseRow history, int item) const override;
+  Floats contributions(const History& history, int item) const override;
 
  private:
   Matrix items_;
@@ -39,17 +39,24 @@ class FactorModel final : public Recommender {
   Confidence confidence_;
 };
 
-/// iALS as Rendle et al. (2022) scale it: see `RowObjective`.
+enum class Ridge : bool {
+  /// By each row's total confidence (Rendle et al., 2022).
+  kScaled,
+  /// The same for every row (Hu, Koren and Volinsky, 2008).
+  kPlain,
+};
+
+/// Implicit alternating least squares: see `RowObjective`.
 struct WmfOptions {
   int factors = 0;
   int epochs = 0;
   float regularization = 0;
   float unobservedWeight = 0;
+  Ridge ridge = Ridge::kScaled;
 
-  SHELFWISE_FIELDS(factors, epochs, regularization, unobservedWeight)
+  SHELFWISE_FIELDS(factors, epochs, regularization, unobservedWeight, ridge)
 };
 
-Task<RecommenderPtr> trainWmf(Context& context, const SparseMatrix& interactions,
-                              WmfOptions options);
+Task<RecommenderPtr> trainWmf(Context& context, const Log& log, WmfOptions options);
 
 }  // namespace shelfwise

@@ -14,16 +14,16 @@ namespace {
 
 class ItemWeights final : public Recommender {
  public:
-  ItemWeights(SparseMatrix weights, Confidence confidence)
-      : weights_(std::move(weights)), confidence_(confidence) {}
+  explicit ItemWeights(SparseMatrix weights) : weights_(std::move(weights)) {}
 
   int items() const override { return weights_.rows; }
 
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     std::ranges::fill(scores, 0.0F);
     for (int at = 0; at < history.size(); ++at) {
       addScaled(scores, confidence_(history.values[at]), weights_.row(history.indices[at]));
     }
+    if (std::ranges::any_of(scores, [](float score) { return score < 0; })) return;
     for (float& score : scores) score = score == 0 ? kNoScore : score;
   }
 
@@ -35,7 +35,7 @@ class ItemWeights final : public Recommender {
     rowCosines(weights_, item, others, result);
   }
 
-  Floats contributions(SparseRow history, int item) const override {
+  Floats contributions(const History& history, int item) const override {
     Floats terms(history.size());
     for (int at = 0; at < history.size(); ++at) {
       const SparseRow row = weights_.row(history.indices[at]);
@@ -49,7 +49,6 @@ class ItemWeights final : public Recommender {
   Tensors tensors() const override {
     Tensors tensors;
     tensors.put("weights", weights_);
-    confidence_.put(tensors);
     return tensors;
   }
 
@@ -60,14 +59,14 @@ class ItemWeights final : public Recommender {
 
 }  // namespace
 
-RecommenderPtr makeItemWeights(SparseMatrix weights, Confidence confidence) {
-  return std::make_shared<ItemWeights>(std::move(weights), confidence);
+RecommenderPtr makeItemWeights(SparseMatrix weights) {
+  return std::make_shared<ItemWeights>(std::move(weights));
 }
 
 RecommenderPtr loadItemWeights(const Tensors& tensors) {
   SparseMatrix weights = tensors.sparse("weights");
   requireIntact(weights.rows == weights.columns, "a square matrix of weights");
-  return makeItemWeights(std::move(weights), Confidence::read(tensors));
+  return makeItemWeights(std::move(weights));
 }
 
 void RowCollector::keepLargest(int row, int count, std::span<const float> values,

@@ -9,8 +9,9 @@
 namespace shelfwise {
 
 /// Scores by a sum over the history of item-to-item weights, as EASE and SLIM do. Row i of
-/// `weights` is what item i adds to the others. An item that no weight reaches has no score.
-RecommenderPtr makeItemWeights(SparseMatrix weights, Confidence confidence);
+/// `weights` is what item i adds to the others. An item that no weight reaches scores 0. Where
+/// nothing scores less, it has no score instead, and so follows the others by popularity.
+RecommenderPtr makeItemWeights(SparseMatrix weights);
 RecommenderPtr loadItemWeights(const Tensors& tensors);
 
 /// The rows of a sparse matrix, which threads fill in any order.

@@ -206,10 +206,4 @@ Task<Factors> alternate(Context& context, const SparseMatrix& interactions, Fact
   co_return std::move(start);
 }
 
-double alternationWork(const SparseMatrix& interactions, int factors) {
-  const double rows = 1.0 * interactions.rows + interactions.columns;
-  return factors *
-         (32.0 * interactions.entries() + 3.0 * rows * factors + 80.0 * factors * factors);
-}
-
 }  // namespace shelfwise

@@ -15,6 +15,7 @@ namespace shelfwise {
 /// | model               | unobserved | observed | ridge          | ridgePerEntry |
 /// | CTR (Wang and Blei) | b          | a − b    | λu or λv       | 0             |
 /// | iALS (Rendle)       | α₀         | 1        | λ · α₀ · count | λ             |
+/// | WMF (Hu)            | α₀         | 1        | λ              | 0             |
 /// | Spark MLlib         | 1          | alpha    | 0              | regParam      |
 struct RowObjective {
   float unobserved = 0;
@@ -42,11 +43,9 @@ struct Alternation {
   int steps = 3;
 };
 
-/// Improves `start` by alternating least squares, users first. `start.users` may be empty. An epoch
-/// takes `alternationWork`; more than about 500 factors make for long steps.
+/// Improves `start` by alternating least squares, users first. `start.users` may be empty. More
+/// than about 500 factors make for long steps.
 Task<Factors> alternate(Context& context, const SparseMatrix& interactions, Factors start,
                         Alternation settings);
-
-double alternationWork(const SparseMatrix& interactions, int factors);
 
 }  // namespace shelfwise

@@ -73,12 +73,10 @@ Floats solveItem(const Matrix& gram, const Floats& inverseCurvatures, int item,
 
 }  // namespace
 
-Task<RecommenderPtr> trainSlim(Context& context, const SparseMatrix& interactions,
-                               SlimOptions options) {
-  const int items = interactions.columns;
+Task<RecommenderPtr> trainSlim(Context& context, const Log& log, SlimOptions options) {
+  const int items = log.sets.columns;
   context.report("solving", 0, items);
-  const Confidence confidence = Confidence::of(interactions);
-  const SparseMatrix x = confidence(interactions);
+  const SparseMatrix x = Confidence()(log.sets);
   const SparseMatrix byItem = transposed(x);
   const Matrix gram = co_await symmetricProduct(context, byItem, x, Triangles::kBoth);
   Floats inverseCurvatures(items);
@@ -99,7 +97,7 @@ Task<RecommenderPtr> trainSlim(Context& context, const SparseMatrix& interaction
     co_await context.forRanges(count, 2000.0 * items, solveItems);
     context.report("solving", first + count, items);
   }
-  co_return makeItemWeights(bySource(byTarget.join(), options.neighbors), confidence);
+  co_return makeItemWeights(bySource(byTarget.join(), options.neighbors));
 }
 
 }  // namespace shelfwise

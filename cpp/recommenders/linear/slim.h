@@ -17,7 +17,6 @@ struct SlimOptions {
   SHELFWISE_FIELDS(regularization, sparsity, neighbors)
 };
 
-Task<RecommenderPtr> trainSlim(Context& context, const SparseMatrix& interactions,
-                               SlimOptions options);
+Task<RecommenderPtr> trainSlim(Context& context, const Log& log, SlimOptions options);
 
 }  // namespace shelfwise

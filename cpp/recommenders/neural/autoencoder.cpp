@@ -46,11 +46,11 @@ Floats Autoencoder::encode(SparseRow history) const {
   return values;
 }
 
-void Autoencoder::score(SparseRow history, std::span<float> scores) const {
+void Autoencoder::score(const History& history, std::span<float> scores) const {
   forward(layers_.back(), encode(history), scores);
 }
 
-void Autoencoder::scoreBatch(const SparseMatrix& histories, int first, View scores) const {
+void Autoencoder::scoreBatch(const Log& histories, int first, View scores) const {
   // A block of items stays in the cache while all the histories pass over it.
   constexpr int kBlockItems = 32;
   std::vector<Floats> codes(scores.rows);
@@ -61,7 +61,7 @@ void Autoencoder::scoreBatch(const SparseMatrix& histories, int first, View scor
   }
 }
 
-void Autoencoder::scoreAmong(SparseRow history, std::span<const int> candidates,
+void Autoencoder::scoreAmong(const History& history, std::span<const int> candidates,
                              std::span<float> scores) const {
   // Items are scored four at a time, so one alone costs as much as four.
   if (sizeOf(candidates) > items() / kLanes) {

@@ -15,9 +15,9 @@ class Autoencoder final : public Recommender {
   static RecommenderPtr load(const Tensors& tensors);
 
   int items() const override { return table_.rows; }
-  void score(SparseRow history, std::span<float> scores) const override;
-  void scoreBatch(const SparseMatrix& histories, int first, View scores) const override;
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void score(const History& history, std::span<float> scores) const override;
+  void scoreBatch(const Log& histories, int first, View scores) const override;
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override;
   double scoringWork(double historyLength) const override;
   void cosines(int item, std::span<const int> others, std::span<float> result) const override;

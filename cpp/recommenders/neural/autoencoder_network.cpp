@@ -217,13 +217,12 @@ std::vector<const Moments*> AutoencoderNetwork::moments() const {
   return all;
 }
 
-Task<Fit> trainAutoencoder(Context& context, const SparseMatrix& interactions,
-                           const AutoencoderOptions& options) {
+Task<Fit> trainAutoencoder(Context& context, const Log& log, const AutoencoderOptions& options) {
   const auto make = [&](const SparseMatrix& users, float strength) -> std::unique_ptr<Network> {
     return std::make_unique<AutoencoderNetwork>(users, options, strength,
                                                 context.random(kWeightStream));
   };
-  co_return co_await fit(context, interactions, options.schedule, make);
+  co_return co_await fit(context, log, options.schedule, make);
 }
 
 }  // namespace shelfwise::neural

@@ -66,7 +66,6 @@ class AutoencoderNetwork final : public Network {
   OutputLearner outputLearner_;
 };
 
-Task<Fit> trainAutoencoder(Context& context, const SparseMatrix& interactions,
-                           const AutoencoderOptions& options);
+Task<Fit> trainAutoencoder(Context& context, const Log& log, const AutoencoderOptions& options);
 
 }  // namespace shelfwise::neural

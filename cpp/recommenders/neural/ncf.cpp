@@ -139,11 +139,11 @@ Floats Ncf::fitUser(SparseRow history) const {
   return user;
 }
 
-void Ncf::score(SparseRow history, std::span<float> scores) const {
+void Ncf::score(const History& history, std::span<float> scores) const {
   scoreAmong(history, sequence(items()), scores);
 }
 
-void Ncf::scoreAmong(SparseRow history, std::span<const int> candidates,
+void Ncf::scoreAmong(const History& history, std::span<const int> candidates,
                      std::span<float> scores) const {
   const Floats user = fitUser(history);
   DenseStack stack = newStack(kStackRows);
@@ -168,7 +168,7 @@ void Ncf::cosines(int item, std::span<const int> others, std::span<float> result
 /// Leaving an entry out would take a whole fit for each, and the samples' noise would hide the
 /// difference. At the fit's optimum, p − mean = spread² ⊙ Σ c · (1 − σ(logit)) · q over the
 /// history, plus the negatives' terms, and these are the history's terms of p · q.
-Floats Ncf::contributions(SparseRow history, int item) const {
+Floats Ncf::contributions(const History& history, int item) const {
   const Floats user = fitUser(history);
   Floats direction(latent());
   for (int k = 0; k < latent(); ++k) {

@@ -30,12 +30,12 @@ class Ncf final : public Recommender {
   static RecommenderPtr load(const Tensors& tensors);
 
   int items() const override { return itemVectors_.rows; }
-  void score(SparseRow history, std::span<float> scores) const override;
-  void scoreAmong(SparseRow history, std::span<const int> candidates,
+  void score(const History& history, std::span<float> scores) const override;
+  void scoreAmong(const History& history, std::span<const int> candidates,
                   std::span<float> scores) const override;
   double scoringWork(double historyLength) const override;
   void cosines(int item, std::span<const int> others, std::span<float> result) const override;
-  Floats contributions(SparseRow history, int item) const override;
+  Floats contributions(const History& history, int item) const override;
   Tensors tensors() const override;
 
  private:

@@ -201,11 +201,11 @@ std::vector<const Moments*> NcfNetwork::moments() const {
   return all;
 }
 
-Task<Fit> trainNcf(Context& context, const SparseMatrix& interactions, const NcfOptions& options) {
+Task<Fit> trainNcf(Context& context, const Log& log, const NcfOptions& options) {
   const auto make = [&](const SparseMatrix& users, float strength) -> std::unique_ptr<Network> {
     return std::make_unique<NcfNetwork>(users, options, strength, context.random(kWeightStream));
   };
-  co_return co_await fit(context, interactions, options.schedule, make);
+  co_return co_await fit(context, log, options.schedule, make);
 }
 
 }  // namespace shelfwise::neural

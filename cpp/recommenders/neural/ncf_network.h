@@ -60,6 +60,6 @@ class NcfNetwork final : public Network {
   StackLearner towerLearner_;
 };
 
-Task<Fit> trainNcf(Context& context, const SparseMatrix& interactions, const NcfOptions& options);
+Task<Fit> trainNcf(Context& context, const Log& log, const NcfOptions& options);
 
 }  // namespace shelfwise::neural

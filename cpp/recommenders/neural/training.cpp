@@ -99,9 +99,9 @@ class Run {
 float bestNdcg(const Fit& trial) { return trial.curve[trial.epochs - 1]; }
 
 /// Trains until a third more epochs have brought no real gain, and keeps the best epoch.
-Task<Fit> stopEarly(Context& context, const HeldOutUsers& split, const Schedule& schedule,
+Task<Fit> stopEarly(Context& context, const Split& split, const Schedule& schedule,
                     NetworkMaker make, float regularization) {
-  Run run(make(split.training, regularization), schedule);
+  Run run(make(split.training->sets, regularization), schedule);
   co_await run.pretrain(context);
   Fit best;
   best.regularization = regularization;
@@ -111,7 +111,9 @@ Task<Fit> stopEarly(Context& context, const HeldOutUsers& split, const Schedule&
     co_await run.train(context, epochs - 1, schedule.refit ? "tuning" : "training",
                        schedule.epochs);
     RecommenderPtr model = run.model();
-    const double ndcg = co_await meanNdcg(context, *model, split.histories, split.targets, kCutoff);
+    const Floats ndcgs =
+        co_await ndcgOfModel(context, *model, *split.histories, split.targets, kCutoff);
+    const double ndcg = 1.0 * sum(ndcgs) / sizeOf(ndcgs);
     best.curve.push_back(static_cast<float>(ndcg));
     if (epochs < least) continue;
     if (ndcg > best.curve[lastGain - 1] + kLeastGain) lastGain = epochs;
@@ -125,7 +127,7 @@ Task<Fit> stopEarly(Context& context, const HeldOutUsers& split, const Schedule&
 }
 
 /// Walks the regularisation up while that helps, or else down.
-Task<Fit> search(Context& context, const HeldOutUsers& split, const Schedule& schedule,
+Task<Fit> search(Context& context, const Split& split, const Schedule& schedule,
                  NetworkMaker make) {
   Fit best = co_await stopEarly(context, split, schedule, make, schedule.regularization);
   for (const float factor : {schedule.searchFactor, 1 / schedule.searchFactor}) {
@@ -152,18 +154,17 @@ std::vector<std::span<float>> Weights::arrays() {
   return all;
 }
 
-Task<Fit> fit(Context& context, const SparseMatrix& interactions, const Schedule& schedule,
-              NetworkMaker make) {
+Task<Fit> fit(Context& context, const Log& log, const Schedule& schedule, NetworkMaker make) {
   Fit result;
   result.epochs = schedule.epochs;
   result.regularization = schedule.regularization;
   if (schedule.heldOutUsers > 0) {
-    const HeldOutUsers split = holdOutUsers(context, interactions, schedule.heldOutUsers);
+    const Split split = holdOutUsers(context, log, schedule.heldOutUsers);
     if (split.targets.rows > 0) result = co_await search(context, split, schedule, make);
   }
   if (result.model) co_return result;
 
-  Run run(make(interactions, result.regularization), schedule);
+  Run run(make(log.sets, result.regularization), schedule);
   co_await run.pretrain(context);
   for (int epoch = 0; epoch < result.epochs; ++epoch) {
     co_await run.train(context, epoch, "training", result.epochs);

@@ -83,7 +83,6 @@ using NetworkMaker =
 /// Trains, with early stopping and a search if the schedule holds users out. The result has the
 /// same bits as a run with its epochs and regularisation that holds out nobody (after a refit) or
 /// the same users (without one).
-Task<Fit> fit(Context& context, const SparseMatrix& interactions, const Schedule& schedule,
-              NetworkMaker make);
+Task<Fit> fit(Context& context, const Log& log, const Schedule& schedule, NetworkMaker make);
 
 }  // namespace shelfwise::neural

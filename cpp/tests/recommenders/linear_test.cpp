@@ -123,7 +123,7 @@ TEST_CASE("a history is folded in exactly, and a blend's contributions add up to
   const Matrix items = randomMatrix(20, 7, random);
   const RowObjective objective{1, 4, 0, 0.1F};
   Context context;
-  const RecommenderPtr factors = FactorModel::make(context, items, objective, {}).finish();
+  const RecommenderPtr factors = FactorModel::make(context, items, objective, {true}).finish();
   const Floats user = dynamic_cast<FactorModel&>(*factors).userOf(x.row(0));
   CHECK(largestDifference(user, plainRow(items, x.row(0), objective, Floats(7))) < 1e-4F);
 

@@ -23,7 +23,7 @@ class DotProducts final : public Recommender {
   explicit DotProducts(Matrix vectors) : vectors_(std::move(vectors)) {}
 
   int items() const override { return vectors_.rows; }
-  void score(SparseRow history, std::span<float> scores) const override {
+  void score(const History& history, std::span<float> scores) const override {
     Floats taste(vectors_.columns);
     for (int at = 0; at < history.size(); ++at) {
       addScaled(taste, history.values[at], vectors_.row(history.indices[at]));
@@ -41,7 +41,8 @@ class DotProducts final : public Recommender {
 };
 
 Queries queriesOf(const SparseMatrix& histories) {
-  return {histories, fromEntries(histories.rows, histories.columns, {}, {}, {})};
+  return {std::make_shared<Log>(histories),
+          fromEntries(histories.rows, histories.columns, {}, {}, {})};
 }
 
 SparseMatrix oneRow(int columns, const Ints& items) {
@@ -59,7 +60,7 @@ TEST_CASE("ranking matches a plain sort of the allowed items, on any number of t
   Random random(1);
   const DotProducts model(randomMatrix(50, 4, random));
   const SparseMatrix histories = randomSparse(200, 50, 0.3F, random, 3);
-  Ints users(50, 1);
+  Floats users(50, 1);
   users[7] = -1;
   Context context(1, 4);
   const auto rankings = rank(context, model, users, queriesOf(histories), {10, {3}, {}}).finish();
@@ -79,7 +80,7 @@ TEST_CASE("ranking matches a plain sort of the allowed items, on any number of t
 
 TEST_CASE("items outside a subset follow the scored ones, by popularity") {
   const auto model = makeSubset(std::make_shared<DotProducts>(threeInterests(4)), {0, 2, 3, 5}, 6);
-  const Ints users = {9, 1, 9, 9, 2, 9};
+  const Floats users = {1, 0.1F, 1, 1, 0.2F, 1};
   const Queries queries = queriesOf(oneRow(6, {0, 1}));
   Context context;
   const Ranking all = rank(context, *model, users, queries, {9, {}, {}}).finish()[0];
@@ -95,7 +96,7 @@ TEST_CASE("a dislike lowers its neighbours alone") {
   Queries queries = queriesOf(oneRow(12, {0, 1}));
   queries.dislikes = oneRow(12, {3});
   Context context;
-  const Ranking ranking = rank(context, model, Ints(12, 1), queries, {5, {}, {}}).finish()[0];
+  const Ranking ranking = rank(context, model, Floats(12, 1), queries, {5, {}, {}}).finish()[0];
   CHECK(ranking.items == Ints{4, 7, 10, 6, 9});
 }
 
@@ -105,7 +106,7 @@ TEST_CASE("diversity brings in the smaller interests") {
   Context context;
   const auto interestsAt = [&](float diversity) {
     queries.diversity = diversity;
-    const Ranking ranking = rank(context, model, Ints(60, 1), queries, {6, {}, {}}).finish()[0];
+    const Ranking ranking = rank(context, model, Floats(60, 1), queries, {6, {}, {}}).finish()[0];
     std::set<int> interests;
     for (const int item : ranking.items) interests.insert(item % 3);
     return interests.size();
@@ -125,18 +126,6 @@ TEST_CASE("leaving each entry out of a linear model gives the terms of its sum")
     const float term = dot(vectors.row(history.indices[at]), vectors.row(8));
     CHECK(shares[at] == doctest::Approx(term).epsilon(1e-4));
   }
-}
-
-TEST_CASE("held-out users share nothing with training, and lose no item") {
-  Random random(3);
-  const SparseMatrix log = randomSparse(40, 30, 0.3F, random);
-  const HeldOutUsers split = holdOutUsers(Context(), log, 100);
-  CHECK(split.histories.rows == 20);
-  CHECK(split.training.rows == 20);
-  Ints counts = columnCounts(split.training);
-  for (const int item : split.histories.indices) ++counts[item];
-  for (const int item : split.targets.indices) ++counts[item];
-  CHECK(counts == columnCounts(log));
 }
 
 TEST_CASE("NDCG matches a value worked by hand") {

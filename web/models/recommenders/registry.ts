@@ -1,17 +1,16 @@
 import type * as v from "valibot";
 import type { CommonRecommenderOptions, TrainingCounts } from "../../contract/recommenders.js";
-import { autoMethods } from "./auto/methods.js";
-import { contentMethods } from "./content/methods.js";
-import { linearMethods } from "./linear/methods.js";
-import type { Method } from "./method.js";
-import { neuralMethods } from "./neural/methods.js";
-import { popularity } from "./popularity.js";
+import { collaborativeAuto } from "./auto/collaborative.js";
+import { contentAuto } from "./auto/content.js";
+import { hybridAuto } from "./auto/hybrid.js";
+import { BLEND, loadBlend } from "./base/blend.js";
+import type { Method } from "./base/method.js";
+import type { ScorerLoader } from "./base/scorer.js";
+import { SUBSET, loadSubset } from "./base/subset.js";
+import { NAMED_METHODS } from "./methods/index.js";
 
-type Row =
-  | typeof popularity
-  | (
-      typeof neuralMethods | typeof linearMethods | typeof autoMethods | typeof contentMethods
-    )[number];
+const ROWS = [collaborativeAuto, contentAuto, hybridAuto, ...NAMED_METHODS] as const;
+type Row = (typeof ROWS)[number];
 
 export type RecommenderMethod = Row["name"];
 
@@ -24,14 +23,16 @@ type OptionsOfRow<R> =
 /** A method's name with its own options. */
 export type MethodOptions = OptionsOfRow<Row>;
 
-/** Every method. A function, since methods that combine others import this file in turn. */
-export function methods(): Method[] {
-  return [...autoMethods, popularity, ...neuralMethods, ...linearMethods, ...contentMethods];
-}
+export const METHODS: readonly Method[] = ROWS;
 
-export function methodNames(): RecommenderMethod[] {
-  return [...new Set(methods().map(({ name }) => name as RecommenderMethod))];
-}
+export const METHOD_NAMES = [...new Set(ROWS.map(({ name }) => name))];
+
+/** By the name under which a scorer is saved. */
+export const LOADERS = new Map<string, ScorerLoader>([
+  [BLEND, loadBlend],
+  [SUBSET, loadSubset],
+  ...METHODS.flatMap(({ loaders = {} }) => Object.entries(loaders)),
+]);
 
 /** A method, its own options, and those that every method takes. */
 export type RecommenderOptions = CommonRecommenderOptions & MethodOptions;

@@ -1,9 +1,14 @@
 // "auto" for a catalogue alone.
 import type { Handle } from "../../../wasm/module.js";
-import { blendLikeness, hasTerms, learnTopicShelf, topicsFor } from "../content/lone-reader.js";
-import { featureEntries, shelfBytes, topicEntries } from "../content/options.js";
-import { type Ranker, contentLoader, contentScorer } from "../content/scorer.js";
-import { defineMethod } from "../method.js";
+import { defineMethod } from "../base/method.js";
+import {
+  blendLikeness,
+  hasTerms,
+  learnTopicShelf,
+  topicsFor,
+} from "../methods/content/lone-reader.js";
+import { featureEntries, shelfBytes, topicEntries } from "../methods/content/options.js";
+import { type Ranker, contentLoader, contentScorer } from "../methods/content/scorer.js";
 
 /** Only near items count, so that each of a reader's interests keeps its own neighbours. */
 const TOPIC_POWER = 3;

@@ -5,21 +5,21 @@ import { between, whole } from "../../../core/options.js";
 import { savedBytes } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
 import type { Run } from "../../../wasm/run.js";
+import { type TrainingData, defineMethod } from "../base/method.js";
+import { type Scorer, saveScorer } from "../base/scorer.js";
+import { freeSplit, holdOut } from "../base/log.js";
+import { coordinateSearch, judge } from "../base/search.js";
+import { trainCollaborative } from "../base/subset.js";
+import { SCORER_BYTES } from "../base/tuned-method.js";
 import {
   blendLikeness,
   learnTopicShelf,
   plainLikeness,
   topicsFor,
-} from "../content/lone-reader.js";
-import { featureEntries, shelfBytes, topicEntries } from "../content/options.js";
-import { type Ranker, contentLoader, contentScorer } from "../content/scorer.js";
-import { type Shelf, saveShelf } from "../content/shelf.js";
-import { SCORER_BYTES } from "../linear/tunable.js";
-import { type Scorer, type TrainingData, defineMethod } from "../method.js";
-import { loadScorer, saveScorer } from "../scorer-file.js";
-import { commonItems } from "../subset.js";
-import { trainCollaborative } from "../train.js";
-import { climb, holdOut } from "../tuning.js";
+} from "../methods/content/lone-reader.js";
+import { featureEntries, shelfBytes, topicEntries } from "../methods/content/options.js";
+import { type Ranker, contentLoader, contentScorer } from "../methods/content/scorer.js";
+import { type Shelf, saveShelf } from "../methods/content/shelf.js";
 import { blendOption, collaborativeAuto, usualBytes } from "./collaborative.js";
 
 const HYBRID = "hybrid";
@@ -60,25 +60,26 @@ async function trainOnLog(run: Run, data: TrainingData, blend: Blend) {
     blend?: Blend;
   };
   const chosen = own.blend ?? (method === "popularity" ? [] : [{ method, weight: 1, ...own }]);
-  const read = Int32Array.from(commonItems(run, data.interactions, 1));
+  const read = run.call("commonItems", data.log.handle, 1);
   return { ...trained, blend: chosen as Blend, read };
 }
 
 async function chooseContentWeight(run: Run, data: TrainingData, shelf: Shelf, blend: Blend) {
-  const split = await holdOut(run, data.interactions);
+  const split = await holdOut(run, data.log);
   if (!split) return { contentWeight: USUAL_CONTENT_WEIGHT, tried: [] };
   const { scorer, read } = await run.during({ phase: "weighing content", done: 0, total: 6 }, () =>
-    trainOnLog(run, { ...data, interactions: split.training }, blend),
+    trainOnLog(run, { ...data, log: split.training }, blend),
   );
-  const best = await climb(run, split, {
+  const best = await coordinateSearch(run, {
     start: { contentWeight: USUAL_CONTENT_WEIGHT },
     knobs: [{ name: "contentWeight", factor: 1.5, range: CONTENT_WEIGHT }],
     trials: 6,
     phase: "weighing content",
-    fit: async ({ contentWeight }) =>
-      contentScorer(run, shelf, hybridRanker(scorer, read, contentWeight)),
-    discard: ({ native }) => run.free([native]),
+    attempt: ({ contentWeight }) =>
+      judge(run, contentScorer(run, shelf, hybridRanker(scorer, read, contentWeight)), split),
+    discard: ({ scorer }) => run.free([scorer.native]),
   });
+  freeSplit(run, split);
   run.free([best.scorer.native, ...scorer.handles]);
   return { ...best.settings, tried: best.tried.map((trial) => ({ method: "auto", ...trial })) };
 }
@@ -98,9 +99,9 @@ export const hybridAuto = defineMethod({
   async train(run, all, { blend: givenBlend, contentWeight: givenWeight, ...given }) {
     const reading = { features: given.features, keepsTexts: false, keepsVectors: true };
     const { shelf, options } = await learnTopicShelf(run, all, reading, given);
-    const contentBytes = savedBytes(saveShelf(run, shelf), "int8") + 4 * all.interactions.columns;
+    const contentBytes = savedBytes(saveShelf(run, shelf), "int8") + 4 * all.log.items;
     const overheadBytes = all.overheadBytes + contentBytes + 2 * SCORER_BYTES;
-    const { maxBytes = overheadBytes + usualBytes(all.interactions.columns) } = all;
+    const { maxBytes = overheadBytes + usualBytes(all.log.items) } = all;
     const data = { ...all, overheadBytes, maxBytes };
     const { scorer, blend, read, report } = await trainOnLog(run, data, givenBlend);
     const { contentWeight, tried } =
@@ -115,12 +116,12 @@ export const hybridAuto = defineMethod({
     };
   },
   loaders: {
-    [HYBRID]: contentLoader(async (run, stored, _shelf, most) => {
+    [HYBRID]: contentLoader(async (run, stored, _shelf, most, load) => {
       const part = stored();
       const fields = part.fields(v.object({ contentWeight: between(0, 1), items: whole(1, most) }));
       const read = part.tensors().read?.data;
       if (!(read instanceof Int32Array)) throw damaged("its list of read items is missing");
-      const collaborative = await loadScorer(run, part.part("collaborative"), fields.items);
+      const collaborative = await load(part.part("collaborative"), fields.items);
       return hybridRanker(collaborative, read, fields.contentWeight);
     }),
   },

@@ -1,0 +1,28 @@
+import { popularity } from "../base/popularity.js";
+import { ctr } from "./content/ctr.js";
+import { compression, tfIdf, topicClusters, topicCompression } from "./content/lone-reader.js";
+import { ease, slim } from "./item-weights.js";
+import { cdae, multDae, multVae } from "./neural/autoencoders.js";
+import { ncf } from "./neural/ncf.js";
+import { wmf } from "./wmf.js";
+
+/** Every method but `auto`. A row here reaches the API, `auto`, the command and the contract suite. */
+export const NAMED_METHODS = [
+  popularity,
+  multVae,
+  multDae,
+  cdae,
+  ncf,
+  ease,
+  wmf,
+  slim,
+  ctr("ctr"),
+  ctr("ctr-tags"),
+  ctr("mm-ctr"),
+  tfIdf,
+  topicClusters,
+  compression("prdc"),
+  compression("prdcud"),
+  compression("combined"),
+  topicCompression,
+] as const;

@@ -1,0 +1,31 @@
+import { ShelfwiseError } from "../../../core/errors.js";
+import { type Precision, StoredPart, savedBytes } from "../../../format/parts.js";
+import type { Run } from "../../../wasm/run.js";
+import { type Scorer, saveScorer, scorerLoader } from "../base/scorer.js";
+import { LOADERS } from "../registry.js";
+
+/** The scorer as it would be after saving at int8 and loading. A file then stores it without loss. */
+export function roundScorer(run: Run, scorer: Scorer): Promise<Scorer> {
+  const part = StoredPart.from(saveScorer(run, scorer, true), "int8");
+  return scorerLoader(run, LOADERS)(part, run.call("itemsOf", scorer.native));
+}
+
+/** Rounds the weights if they do not fit as they are. Only a bound that the caller gave can be too tight. */
+export async function fitScorer(
+  run: Run,
+  scorer: Scorer,
+  overheadBytes: number,
+  maxBytes: number,
+  isGiven: boolean,
+) {
+  const part = saveScorer(run, scorer);
+  const sizeAt = (precision: Precision) => overheadBytes + savedBytes(part, precision);
+  if (sizeAt("float32") <= maxBytes) return { scorer, maxBytes };
+  const smallest = sizeAt("int8");
+  if (smallest <= maxBytes || !isGiven)
+    return { scorer: await roundScorer(run, scorer), maxBytes: Math.max(maxBytes, smallest) };
+  throw new ShelfwiseError(
+    "invalid-option",
+    `The model takes ${smallest} bytes even when rounded, and "maxBytes" is ${maxBytes}. Raise it, or choose a smaller model.`,
+  );
+}

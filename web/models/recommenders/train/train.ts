@@ -1,0 +1,92 @@
+import {
+  type CheckedDocument,
+  documentIds,
+  hasContent,
+  requireContent,
+  vectorLength,
+  warnOfIgnored,
+} from "../../../contract/documents.js";
+import type { InteractionBlock } from "../../../contract/interactions.js";
+import { ShelfwiseError } from "../../../core/errors.js";
+import { savedBytes } from "../../../format/parts.js";
+import type { Run } from "../../../wasm/run.js";
+import { Catalogue } from "../base/catalogue.js";
+import { readEvents } from "../base/events.js";
+import { type Reads, trainMethod } from "../base/method.js";
+import { describeLog } from "../base/statistics.js";
+import { trainCollaborative } from "../base/subset.js";
+import type { RecommenderReport } from "../registry.js";
+import { chooseMethod } from "./choose-method.js";
+import { fitScorer } from "./rounding.js";
+import { StoredRecommender } from "./stored.js";
+
+/** Set aside for the file's header and report. */
+const REPORT_BYTES = 6000;
+
+function whatIsGiven(blocks: InteractionBlock[], documents: CheckedDocument[]): Reads {
+  const hasLog = blocks.some(({ weights }) => weights.some((weight) => weight > 0));
+  if (hasLog) return documents.some(hasContent) ? "both" : "interactions";
+  requireContent(documents, "items");
+  if (documents.length > 0) return "items";
+  throw new ShelfwiseError(
+    "invalid-input",
+    "There is nothing to train on. Give interactions with a weight above 0, items, or both.",
+  );
+}
+
+export async function trainRecommender(
+  run: Run,
+  blocks: InteractionBlock[],
+  given: CheckedDocument[],
+  options: unknown,
+): Promise<StoredRecommender> {
+  const { row, own, shared } = chooseMethod(options, whatIsGiven(blocks, given));
+  const table = documentIds(given, "items");
+  vectorLength(given, "items");
+  warnOfIgnored(given, run);
+  const events = await readEvents(run, blocks.splice(0), table, false);
+  const statistics = describeLog(run, events, table.size, shared);
+  const { log, common, usualWeight, minUsers, minRating, counts } = statistics;
+  const catalogue = new Catalogue(table, statistics.users);
+  given.forEach((document, item) => catalogue.setDetails(item, document));
+
+  const overheadBytes = REPORT_BYTES + savedBytes(catalogue.toPart(), "float32");
+  const documents = given.length > 0 ? table.ids.map((_, item) => given[item] ?? {}) : [];
+  const data = { log, common, documents, maxBytes: shared.maxBytes, overheadBytes };
+  const train = row.reads === "interactions" ? trainCollaborative : trainMethod;
+  const trained = await train(run, row, data, own);
+
+  const repeat = { ...shared, minUsers, minRating, seed: run.seed, ...trained.options };
+  const { scorer, maxBytes } =
+    repeat.maxBytes === undefined
+      ? { scorer: trained.scorer, maxBytes: undefined }
+      : await fitScorer(
+          run,
+          trained.scorer,
+          overheadBytes,
+          repeat.maxBytes,
+          shared.maxBytes !== undefined,
+        );
+  const report = {
+    users: log.users,
+    items: catalogue.size,
+    interactions: log.pairs,
+    ...counts,
+    minRating,
+    itemsWithoutDocuments: given.length > 0 ? catalogue.size - given.length : 0,
+    emptyDocuments: given.filter((document) => !hasContent(document)).length,
+    ...trained.report,
+    warnings: run.warnings,
+    method: (trained.options as { method: string }).method,
+    options: { ...repeat, maxBytes },
+  };
+  run.report({ phase: "done", done: 1, total: 1 });
+  const { users, offsets, items, weights } = events;
+  return new StoredRecommender(report as RecommenderReport, {
+    catalogue,
+    scorer,
+    usualWeight,
+    users: { users, offsets, items, weights },
+    exposesUsers: minUsers === undefined || undefined,
+  });
+}
