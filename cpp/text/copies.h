@@ -21,7 +21,7 @@ struct CopyRule {
 /// empty document is alone.
 ///
 /// Candidates come from banded MinHash (Broder, 1997), and are then compared term by term. So no
-/// pair is joined in error, and a pair at the very threshold is missed about one time in twenty.
+/// pair is joined in error, and only a pair close to the threshold is likely to be missed.
 Task<Ints> findCopies(Context& context, const Sequences& documents, const CopyRule& rule);
 
 /// Each row's terms, as often as it counts them.

@@ -30,7 +30,11 @@ struct Sequences {
 };
 
 // The scanner's output is `Sequences` of entries. An entry is a written form's index and two flags:
-// see web/text/scanner.ts.
+// whether it starts a sentence or a line, and whether it follows the word before with no
+// punctuation.
+constexpr int entryOf(int form, bool leads, bool isAttached) {
+  return form << 2 | static_cast<int>(leads) << 1 | static_cast<int>(isAttached);
+}
 constexpr int formOf(int entry) { return entry >> 2; }
 constexpr bool startsSentence(int entry) { return (entry & 2) != 0; }
 

@@ -2,11 +2,11 @@ import { accentRemover } from "./accents.js";
 import { fold, isLongEnough } from "./characters.js";
 import { EMOJI, LEADING, SIGNED, TOKEN, WORD } from "./forms.js";
 import type { Language } from "./language.js";
+import { isNoName } from "./names.js";
 import type { TextSettings } from "./options.js";
 
-/** A skin tone, or the request to be drawn as an emoji. */
-const EMOJI_STYLE = /[\ufe0f\p{Emoji_Modifier}]/gu;
-const INNER_SIGN = /(?!^)[.-]/g;
+/** A sign inside a name, a skin tone, or the request to be drawn as an emoji. */
+const SIGN_OR_STYLE = /(?!^)[.-]|\ufe0f|\ud83c[\udffb-\udfff]/g;
 const HANGUL = /^[가-힣]$/;
 
 /** Stop words, and a word's key: the string that all of its forms share. */
@@ -95,10 +95,14 @@ export class Analyzer {
     if (kind === TOKEN) return spelling;
     if (kind === EMOJI) return this.#allowed(unsigned(spelling) || undefined);
     const word = unsigned(spelling.toLowerCase());
-    const key = kind === SIGNED && /[^a-z]/.test(word) ? undefined : keyOfWord(word);
+    const isLetters = kind !== SIGNED || !/[^a-z]/.test(word);
+    const key = isLetters ? keyOfWord(word) : undefined;
     if (key !== undefined) return key;
+    if (isNoName(word) && !this.verbatim) return undefined;
     if (kind === LEADING && this.isStopWord(word) && !names.has(word)) return undefined;
-    return this.#allowed(this.#stemIn(0, word)) && word;
+    return this.isBanned(word) || (isLetters && this.isBanned(this.#stemIn(0, word)))
+      ? undefined
+      : word;
   }
 
   /** How a form that has a key is shown. A name that only its case tells from a stop word keeps it. */
@@ -107,7 +111,7 @@ export class Analyzer {
     if (kind === TOKEN || kind === EMOJI) return spelling;
     const word = spelling.toLowerCase();
     const bare = unsigned(word);
-    return bare.length === 1 || this.isStopWord(bare) ? spelling : word;
+    return bare.length === 1 || (this.isStopWord(bare) && !isNoName(bare)) ? spelling : word;
   }
 
   /** What a key would be if its end were a particle, which only other words of the text can show. */
@@ -150,7 +154,7 @@ const FIRST = [0];
 
 /** One spelling for "COVID-19" and "COVID19", and for all the styles of an emoji. */
 export function unsigned(name: string): string {
-  return name.replace(INNER_SIGN, "").replace(EMOJI_STYLE, "");
+  return name.replace(SIGN_OR_STYLE, "");
 }
 
 export function standardStopWords(

@@ -1,44 +1,39 @@
 import { isAscii } from "./accents.js";
 
-export const LETTER = 1;
-export const DIGIT = 2;
-/** Part of a word only between letters: an apostrophe, a soft hyphen or a zero-width joiner. */
-export const JOINER = 3;
-/** A letter of a script that is written without spaces. */
-export const UNSPACED = 4;
-export const SEPARATOR = 5;
-/** The first half of a surrogate pair, whose kind depends on the second. */
-export const HIGH_SURROGATE = 6;
-/** A separator that ends a sentence or a line. */
-export const FULL_STOP = 7;
-/** The start of an emoji, or of a sign that has an emoji's form. */
-export const PICTURE = 8;
+// The classes of character, and their flags. cpp/text/characters.h describes them.
+export const SEPARATOR = 0;
+const LETTER = 1;
+const DIGIT = 2;
+const JOINER = 3;
+const FULL_STOP = 4;
+export const UNSPACED = 5;
+/** From `classAt`, a character that may start an emoji. */
+export const EMOJI_PART = 6;
+export const TOKEN_PART = 7;
+const UPPER = 8;
+const LOWER = 16;
+export const START = 32;
+/** Set on every class here: it tells C++ that the byte is not ASCII. */
+export const MARKED = 128;
 
 const UNSPACED_LETTER =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー〆ｰﾞﾟ]|\u3099|\u309a/u;
 const HAN = /\p{sc=Han}/u;
 
-/** The kind of each UTF-16 code unit, or 0 until `learnKind` has seen it. */
-export const KINDS = new Uint8Array(0x10000);
+/** Each is 0 until it has been asked for. */
+const classes = new Uint8Array(0x10000);
+const astralClasses = new Map<number, number>();
 
-export function learnKind(unit: number): number {
-  const isHigh = unit >= 0xd800 && unit < 0xdc00;
-  return (KINDS[unit] = isHigh ? HIGH_SURROGATE : classify(String.fromCharCode(unit)));
+/** The class and flags of a code point outside ASCII. A lone surrogate is a separator. */
+export function classOf(point: number): number {
+  if (point <= 0xffff) return (classes[point] ||= MARKED | classify(String.fromCharCode(point)));
+  let found = astralClasses.get(point);
+  if (!found) astralClasses.set(point, (found = MARKED | classify(String.fromCodePoint(point))));
+  return found;
 }
 
-const astralKinds = new Map<number, number>();
-
-/** The kind of the code point at `index`. A lone surrogate is a separator. */
-export function kindAt(text: string, index: number): number {
-  const point = text.codePointAt(index);
-  if (point === undefined) return SEPARATOR;
-  if (point <= 0xffff) {
-    const kind = KINDS[point] || learnKind(point);
-    return kind === HIGH_SURROGATE ? SEPARATOR : kind;
-  }
-  let kind = astralKinds.get(point);
-  if (kind === undefined) astralKinds.set(point, (kind = classify(String.fromCodePoint(point))));
-  return kind;
+export function isUnspacedAt(text: string, index: number): boolean {
+  return (classOf(text.codePointAt(index) ?? 0) & 7) === UNSPACED;
 }
 
 /** Whether most of some evenly spread texts have a script that is written without spaces. */
@@ -68,10 +63,13 @@ export function isLongEnough(word: string): boolean {
 function classify(character: string): number {
   // Variation selectors are marks, but follow emoji far more often than letters.
   if (/\p{Variation_Selector}|\p{Me}/u.test(character)) return SEPARATOR;
-  if (HAN.test(character)) return UNSPACED;
-  if (/[\p{L}\p{M}]/u.test(character)) return UNSPACED_LETTER.test(character) ? UNSPACED : LETTER;
+  if (HAN.test(character)) return UNSPACED | LOWER;
+  if (/[\p{L}\p{M}]/u.test(character)) {
+    if (UNSPACED_LETTER.test(character)) return UNSPACED | LOWER;
+    return LETTER | (/\p{Lu}/u.test(character) ? UPPER : /\p{L}/u.test(character) ? LOWER : 0);
+  }
   if (/\p{Nd}/u.test(character)) return DIGIT;
-  if (/[\p{Extended_Pictographic}\p{Regional_Indicator}]/u.test(character)) return PICTURE;
-  if ("\n.!?|。！？".includes(character)) return FULL_STOP;
-  return "'’\u00ad\u200c\u200d".includes(character) ? JOINER : SEPARATOR;
+  if (/[\p{Extended_Pictographic}\p{Regional_Indicator}]/u.test(character)) return EMOJI_PART;
+  if ("。！？".includes(character)) return FULL_STOP;
+  return "’\u00ad\u200c\u200d".includes(character) ? JOINER : SEPARATOR;
 }

@@ -1,9 +1,8 @@
 // Finds a collection's languages before any of their files is loaded: by script, and within the
 // Latin script by each language's commonest function words.
 import * as english from "./english.js";
-import { IntList } from "./int-list.js";
 import { Prose } from "./markup.js";
-import { LEADS, formOf, scanWords } from "./scanner.js";
+import { LEADS, type Scanner, formOf, scanWords } from "./scanner.js";
 import { finishAtOnce } from "./steps.js";
 
 /** The larger language comes first where two are alike, and wins a tie. */
@@ -25,7 +24,7 @@ const MARKERS = {
   hr: "i je u se na da za su od s a ne koji koja kao ili će što iz sam nije biti ali",
   sl: "in je v se na da za so od s z ne ki kot ali bo kaj iz sem ni tudi pa lahko",
   hu: "a az és hogy nem is egy van meg de csak már vagy volt ez még mint kell ha azt",
-  fi: "ja on ei että se oli ovat mutta kun tai myös kuin hän ole joka sen tämä jos niin voi vain",
+  fi: "ja on ei että se oli ovat mutta kun tai myös kuin hän ole joka sen tämä jos niin voi vain tämän nyt sitä siitä kanssa mukaan olla ollut mitä koska sekä vuonna jotka",
   lt: "ir yra kad į su iš tai bet kaip buvo ar nuo apie taip jis savo tik arba dėl",
   tr: "ve bir bu da de için ile çok daha olarak gibi en ama ne değil sonra kadar veya olan her",
   id: "yang dan di untuk dengan ini itu dari tidak ke pada dalam akan adalah saya juga ada atau bisa",
@@ -37,9 +36,9 @@ const MARKERS = {
 const SCRIPTS: Record<string, Record<string, RegExp | undefined>> = {
   "Han Hira Kana": { zh: /[的了是在和们們这這]/, ja: /[ぁ-ヺ]/ },
   Hang: { ko: undefined },
-  Cyrl: { ru: /[ыэё]/, uk: /[їєґ]|[а-я]і/, bg: /ъ[бвгдзклмнпрст]| (?:се|за да|това|ще) / },
+  Cyrl: { ru: /[ыэё]/, uk: /[їєґ]|[а-я]і/, bg: /ъ[бвгдзклмнпрст]| (?:за да|това|ще) / },
   Arab: { ar: /[ةى]/, fa: /[پچژگک]/ },
-  Deva: { hi: /है|और|में/, ne: /छ[ ।]|हरू|गर्न/ },
+  Deva: { hi: /है|और|में/, ne: /हरू|गर्न|लाई/ },
   Grek: { el: undefined },
   Hebr: { he: undefined },
   Thai: { th: undefined },
@@ -70,23 +69,22 @@ export interface Evidence {
 }
 
 /** The languages of a collection, the commonest first. Empty where the texts show none. */
-export function detectLanguages(texts: readonly string[]): string[] {
+export function detectLanguages(scanner: Scanner, texts: readonly string[]): string[] {
   const filled = texts.filter((text) => text !== "");
   // Steps of the golden ratio cannot fall in with a collection that takes its sources in turn.
   const pick = (_: unknown, i: number) =>
     filled[Math.floor(((i * 0.6180339887) % 1) * filled.length)];
   const isSmall = filled.length <= SAMPLED_DOCUMENTS;
   return languagesShown(
-    evidenceOf(isSmall ? filled : Array.from({ length: SAMPLED_DOCUMENTS }, pick)),
+    evidenceOf(scanner, isSmall ? filled : Array.from({ length: SAMPLED_DOCUMENTS }, pick)),
   );
 }
 
-export function evidenceOf(texts: readonly string[]): Evidence[] {
+export function evidenceOf(scanner: Scanner, texts: readonly string[]): Evidence[] {
   const known = (languagesOfWord ??= indexMarkers());
   const starts = texts.map((text) => ({ text: startOf(text) }));
-  const spans = new IntList();
-  const { forms, offsets, entries } = finishAtOnce((meter) =>
-    scanWords(starts, meter, { pairs: true }, spans),
+  const { forms, offsets, entries, spans } = finishAtOnce((meter) =>
+    scanWords(scanner, starts, { pairs: true, spans: true }, meter),
   );
   const markers = forms.spellings.map((word) =>
     known.has(word) ? word : word.slice(0, word.indexOf("'") + 1),
@@ -102,9 +100,11 @@ export function evidenceOf(texts: readonly string[]): Evidence[] {
       const languages = languagesOfForm[form];
       if (!languages) continue;
       // "Los Angeles" and "MIT" are names.
-      const start = spans.values[2 * at] + (entries[at] & LEADS ? 1 : 0);
+      const start = spans[2 * at] + (entries[at] & LEADS ? 1 : 0);
       const isName = hasCase && text.charCodeAt(start) >= 0x41 && text.charCodeAt(start) <= 0x5a;
-      if (isName && languages[0] !== 0) continue;
+      // In prose another word follows, which in code is seldom so.
+      const next = text.slice(spans[2 * at + 1], spans[2 * at + 1] + 2);
+      if (languages[0] !== 0 && (isName || !/^,?\s(?![=<>+*/&|?:-])/.test(next))) continue;
       for (const language of languages) hits[language]++;
       if (languages[0] !== 0 && !/^[a-z]$/.test(markers[form])) telling.add(markers[form]);
     }

@@ -34,7 +34,7 @@ export function* grow(
     return key;
   }
   for (const [form, spelling] of forms.spellings.entries()) {
-    const kind = forms.kinds.values[form];
+    const kind = forms.kinds[form];
     const key = lexicon.keyOfForm(spelling, kind, keyOfWord);
     const isNew = key !== undefined && !lexicon.keys.has(key) && !known.lexicon.words.has(spelling);
     if (isNew && keys.length < most) {
@@ -43,7 +43,7 @@ export function* grow(
     }
     if (meter.spend(FORM_WORK)) yield;
   }
-  for (const tag of (yield* scanTags(documents, meter)).forms.spellings) {
+  for (const tag of (yield* scanTags(known.scanner, documents, meter)).forms.spellings) {
     if (tag !== "" && !lexicon.tags.has(tag)) lexicon.tags.set(tag, tags.push(tag) - 1);
   }
 
@@ -51,13 +51,17 @@ export function* grow(
     keys.length + tags.length + lexicon.exceptions.size ===
     saved.keys.length + saved.tags.length + saved.exceptions.length;
   if (isSame) return known;
-  return new Vocabulary(analyzer, {
-    ...saved,
-    keys,
-    words,
-    tags,
-    exceptions: lexicon.sortedExceptions,
-  });
+  return new Vocabulary(
+    analyzer,
+    {
+      ...saved,
+      keys,
+      words,
+      tags,
+      exceptions: lexicon.sortedExceptions,
+    },
+    known.scanner,
+  );
 }
 
 /** `known` with one more language. If it has no word yet, the English that it assumed gives way. */
@@ -74,5 +78,5 @@ export function withLanguage(known: Vocabulary, code: string, language: Language
     stopWords,
     saved.verbatim,
   );
-  return new Vocabulary(analyzer, { ...saved, settings, stopWords });
+  return new Vocabulary(analyzer, { ...saved, settings, stopWords }, known.scanner);
 }

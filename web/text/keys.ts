@@ -1,3 +1,4 @@
+import { hashOf } from "./forms.js";
 import type { Meter, Steps } from "./steps.js";
 
 /** Stemming a form and looking up its key, in the units of {@link Meter}. */
@@ -8,14 +9,20 @@ export class Keys {
   readonly names: string[] = [];
   /** The key of each form, or -1 for a form that is dropped. */
   readonly ofForm: number[] = [];
-  readonly #indices = new Map<string, number>();
+  // Chains of keys by hash. A Map is slow to hash and to grow over this many new strings.
+  readonly #last: Int32Array;
+  readonly #previous: number[] = [];
+
+  private constructor(forms: number) {
+    this.#last = new Int32Array(2 * forms + 1).fill(-1);
+  }
 
   static *of(
     forms: number,
     keyOf: (form: number) => string | undefined,
     meter: Meter,
   ): Steps<Keys> {
-    const keys = new Keys();
+    const keys = new Keys(forms);
     for (let form = 0; form < forms; form++) {
       keys.addForm(keyOf(form));
       if (meter.spend(KEY_WORK)) yield;
@@ -29,8 +36,11 @@ export class Keys {
 
   /** Adds the key if it is new. */
   indexOf(name: string): number {
-    let key = this.#indices.get(name);
-    if (key === undefined) this.#indices.set(name, (key = this.names.push(name) - 1));
-    return key;
+    const chain = (hashOf(name) >>> 1) % this.#last.length;
+    for (let key = this.#last[chain]; key >= 0; key = this.#previous[key]) {
+      if (this.names[key] === name) return key;
+    }
+    this.#previous.push(this.#last[chain]);
+    return (this.#last[chain] = this.names.push(name) - 1);
   }
 }

@@ -1,5 +1,5 @@
-import { UNSPACED, kindAt } from "./characters.js";
-import { TOKEN, WORD, hashIn } from "./forms.js";
+import { isUnspacedAt } from "./characters.js";
+import { WORD, hashIn } from "./forms.js";
 import type { Keys } from "./keys.js";
 import { LEADS, type Scanned, entryOf, formOf, isAttached } from "./scanner.js";
 import type { Meter, Steps } from "./steps.js";
@@ -89,7 +89,9 @@ export function* joinPhrases(
     return first < 0 || second < 0 ? 0 : strengthOf(first, second);
   };
 
-  const absorbed = forms.add("", WORD, 1);
+  const absorbed = forms.spellings.push("") - 1;
+  const [kinds, hashes, uses] = [forms.kinds, forms.hashes, forms.uses].map((list) => [...list, 0]);
+  hashes[absorbed] = 1;
   keys.addForm(undefined);
   const formOfPair = new Map<number, number>();
   yield* eachIndex(entries.length, meter, (index) => {
@@ -100,23 +102,23 @@ export function* joinPhrases(
     let form = formOfPair.get(code);
     if (form === undefined) {
       const [first, second] = pair.map((part) => forms.spellings[part]);
-      const isUnspaced = kindAt(first, 0) === UNSPACED && kindAt(second, 0) === UNSPACED;
-      const [firstHash, secondHash] = pair.map((part) => forms.hashes.values[part]);
-      const kind = firstHash === 0 ? TOKEN : WORD;
-      form = forms.add(
-        first + (isUnspaced ? "" : " ") + second,
-        kind,
-        hashIn(~firstHash, secondHash),
-      );
+      const isUnspaced = isUnspacedAt(first, 0) && isUnspacedAt(second, 0);
+      form = forms.spellings.push(first + (isUnspaced ? "" : " ") + second) - 1;
+      kinds.push(WORD);
+      hashes.push(hashes[pair[0]] && hashIn(~hashes[pair[0]], hashes[pair[1]]) | 1);
+      uses.push(0);
       formOfPair.set(code, form);
       const [firstKey, secondKey] = pair.map((part) => keys.names[keys.ofForm[part]]);
       keys.addForm(phraseKey(firstKey, secondKey));
     }
-    forms.uses.values[form]++;
-    for (const part of pair) forms.uses.values[part]--;
+    uses[form]++;
+    for (const part of pair) uses[part]--;
     entries[index] = entryOf(form, entries[index] & LEADS);
     entries[index + 1] = entryOf(absorbed);
   });
+  [forms.kinds, forms.hashes, forms.uses] = [kinds, hashes, uses].map((list) =>
+    Int32Array.from(list),
+  );
 }
 
 function* eachIndex(length: number, meter: Meter, visit: (index: number) => void): Steps {

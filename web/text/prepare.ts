@@ -8,7 +8,7 @@ import { Lexicon } from "./lexicon.js";
 import { type TextSettings, maxWordsOf, textOptions } from "./options.js";
 import { findPhrases, joinPhrases, phraseKey } from "./phrases.js";
 import { type SavedVocabulary, TEXT_VERSION } from "./saved.js";
-import { type Scanned, scanTags, scanWords } from "./scanner.js";
+import { type Scanned, type Scanner, scanTags, scanWords } from "./scanner.js";
 import { type Counted, type Selection, gentleCutOff, select } from "./selection.js";
 import { type Stemmed, stemWords } from "./stemming.js";
 import type { Meter, Steps } from "./steps.js";
@@ -24,30 +24,33 @@ const usualCutOff = (documents: number) => (documents < 100 ? 1 : documents < 50
 export interface Keyed extends Stemmed {
   settings: TextSettings;
   analyzer: Analyzer;
+  scanner: Scanner;
   scanned: Scanned;
   phrases: SavedVocabulary["phrases"];
   tags: Counted;
 }
 
 export function* keyDocuments(
+  scanner: Scanner,
   documents: readonly CheckedDocument[],
   settings: TextSettings,
   analyzer: Analyzer,
   meter: Meter,
 ): Steps<Keyed> {
-  const scanned = yield* scanWords(documents, meter, settings);
+  const scanned = yield* scanWords(scanner, documents, settings, meter);
   const stemmed = yield* stemWords(scanned, analyzer, meter);
   const phrases = settings.phrases
     ? yield* learnPhrases(scanned, stemmed.keys, analyzer, 2 * usualCutOff(documents.length), meter)
     : [];
 
-  const tags = yield* scanTags(documents, meter);
+  const tags = yield* scanTags(scanner, documents, meter);
   const { spellings, uses } = tags.forms;
   const keys = yield* Keys.of(spellings.length, (form) => spellings[form] || undefined, meter);
   const frequencies = new Int32Array(keys.names.length);
-  keys.ofForm.forEach((key, form) => key >= 0 && (frequencies[key] += uses.values[form]));
+  keys.ofForm.forEach((key, form) => key >= 0 && (frequencies[key] += uses[form]));
   return {
     ...stemmed,
+    scanner,
     settings,
     analyzer,
     scanned,
@@ -102,7 +105,7 @@ export function* selectVocabulary(
     saved.exceptions = lexicon.sortedExceptions;
   }
   return {
-    vocabulary: new Vocabulary(analyzer, saved),
+    vocabulary: new Vocabulary(analyzer, saved, keyed.scanner),
     words: { scanned, termOfForm: words.termOfForm },
     tags: { scanned: keyed.tags.scanned, termOfForm: tags.termOfForm },
     counts: countNames(scanned, words),
@@ -114,7 +117,7 @@ function countNames({ forms }: Scanned, { keys, termOfForm }: Selection) {
   const [names, emoji] = [new Set<number>(), new Set<number>()];
   termOfForm.forEach((term, form) => {
     if (term < 0 || term >= keys.length) return;
-    const kind = forms.kinds.values[form];
+    const kind = forms.kinds[form];
     const isCased = (kind === NAME || kind === LEADING) && /^[A-Z]/.test(forms.spellings[form]);
     if (kind === SIGNED || isCased) names.add(term);
     if (kind === EMOJI) emoji.add(term);

@@ -1,5 +1,6 @@
 // Which keys become terms, and how each is shown.
 import { isAscii } from "./accents.js";
+import { SIGNED } from "./forms.js";
 import type { Keys } from "./keys.js";
 import { type Scanned, formOf } from "./scanner.js";
 import type { Meter, Steps } from "./steps.js";
@@ -75,14 +76,14 @@ export function select(
 function usualSpellings({ forms }: Scanned, termOfForm: Int32Array, terms: number): string[] {
   const usual = new Array<string>(terms).fill("");
   const most = new Int32Array(terms).fill(-1);
-  /** Outside ASCII, "École" and "école" are two forms with one spelling. */
+  /** "École" and "école", or "GPT-4" and "gpt-4", are two forms with one spelling. */
   const sums = new Map<string, number>();
   for (let form = 0; form < termOfForm.length; form++) {
     const term = termOfForm[form];
     if (term < 0 || term >= terms) continue;
     const spelling = forms.spellings[form];
-    let uses = forms.uses.values[form];
-    if (!isAscii(spelling)) {
+    let uses = forms.uses[form];
+    if (forms.kinds[form] === SIGNED || !isAscii(spelling)) {
       sums.set(spelling, (uses += sums.get(spelling) ?? 0));
       // A Korean noun is seldom written without a particle, and is best shown so.
       if (/[가-힣]$/.test(spelling)) uses = 0;

@@ -55,7 +55,7 @@ export function* stemWords(words: Scanned, analyzer: Analyzer, meter: Meter): St
   }
 
   function keyOfForm(form: number): string | undefined {
-    const [spelling, kind] = [spellings[form], kinds.values[form]];
+    const [spelling, kind] = [spellings[form], kinds[form]];
     row = form * languages;
     if (analyzer.readsParticles && kind === WORD && analyzer.hasParticle(spelling)) particles++;
     const key = analyzer.keyOfForm(spelling, kind, keyOfWord, names);
@@ -73,10 +73,10 @@ function* commonestAccented({ spellings, kinds, uses }: Forms, analyzer: Analyze
   for (let form = 0; form < spellings.length; form++) {
     const word = spellings[form];
     if (meter.spend(10)) yield;
-    if (kinds.values[form] !== WORD || isAscii(word)) continue;
+    if (kinds[form] !== WORD || isAscii(word)) continue;
     const bare = analyzer.unaccented(word);
     if (bare === word || analyzer.isStopWord(word)) continue;
-    const count = (counts.get(word) ?? 0) + uses.values[form];
+    const count = (counts.get(word) ?? 0) + uses[form];
     counts.set(word, count);
     if (count > (counts.get(commonest.get(bare) ?? "") ?? 0)) commonest.set(bare, word);
   }
@@ -89,15 +89,15 @@ function leadingNames({ spellings, kinds, uses }: Forms, analyzer: Analyzer): Se
   const vote = (form: number, weight: number) => {
     const word = spellings[form].toLowerCase();
     const sum = votes.get(word);
-    if (sum !== undefined) votes.set(word, sum + weight * uses.values[form]);
+    if (sum !== undefined) votes.set(word, sum + weight * uses[form]);
   };
   spellings.forEach((spelling, form) => {
-    const word = kinds.values[form] === LEADING && spelling.toLowerCase();
-    if (word && analyzer.isStopWord(word)) votes.set(word, -uses.values[form] / 3);
+    const word = kinds[form] === LEADING && spelling.toLowerCase();
+    if (word && analyzer.isStopWord(word)) votes.set(word, -uses[form] / 3);
   });
   for (let form = 0; form < spellings.length && votes.size > 0; form++) {
-    if (kinds.values[form] === NAME) vote(form, 1);
-    else if (kinds.values[form] === WORD && spellings[form].length <= 4) vote(form, -1);
+    if (kinds[form] === NAME) vote(form, 1);
+    else if (kinds[form] === WORD && spellings[form].length <= 4) vote(form, -1);
   }
   return new Set([...votes.keys()].filter((word) => (votes.get(word) ?? 0) > 0).sort());
 }
@@ -111,7 +111,7 @@ function particleEvidence({ spellings, kinds }: Forms, analyzer: Analyzer): Map<
   if (!analyzer.readsParticles) return shorter;
   const isInflected = new Map<string, boolean>();
   spellings.forEach((word, form) => {
-    const key = kinds.values[form] === WORD && /[가-힣]$/.test(word) && analyzer.keyOf(word, 0);
+    const key = kinds[form] === WORD && /[가-힣]$/.test(word) && analyzer.keyOf(word, 0);
     if (key) isInflected.set(key, isInflected.get(key) || key !== word);
   });
   for (const [key, inflected] of isInflected) {

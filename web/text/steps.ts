@@ -1,10 +1,8 @@
-import type { Progress } from "../core/types.js";
-
 /** The call that text is prepared for. */
 export interface TextRun {
+  readonly threads: number;
   /** Lets other calls run, and throws if this one was aborted. */
   pause(): Promise<void>;
-  report(progress: Progress): void;
 }
 
 /** Work that yields wherever it may pause. */
@@ -20,8 +18,8 @@ export class Meter {
   #left = WORK_PER_STEP;
 
   constructor(
-    readonly documents = 0,
     readonly run?: TextRun,
+    readonly report?: (done: number) => void,
   ) {}
 
   /** Whether this work ends the step. */
@@ -33,11 +31,11 @@ export class Meter {
   }
 
   async finish<Result>(steps: Steps<Result>): Promise<Result> {
-    for (;;) {
-      const step = steps.next();
-      this.run?.report({ phase: "text", done: this.done, total: this.documents });
+    for (let step = steps.next(); ; step = steps.next()) {
+      this.report?.(this.done);
       if (step.done) return step.value;
-      await this.run?.pause();
+      // Thrown into the work, so that it frees what it holds.
+      await this.run?.pause().catch((error: unknown) => steps.throw(error));
     }
   }
 }

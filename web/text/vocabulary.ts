@@ -1,14 +1,13 @@
 import type { CheckedDocument } from "../contract/documents.js";
 import { Analyzer } from "./analyzer.js";
 import { fold } from "./characters.js";
-import { IntList } from "./int-list.js";
 import { Keys } from "./keys.js";
 import { Lexicon } from "./lexicon.js";
 import type { TextSettings } from "./options.js";
 import { joinPhrases, phraseKey } from "./phrases.js";
 import { type Used, keepUsed } from "./pruning.js";
 import type { SavedVocabulary } from "./saved.js";
-import { type Scanned, formOf, isAttached, scanTags, scanWords } from "./scanner.js";
+import { type Scanned, type Scanner, formOf, isAttached, scanTags, scanWords } from "./scanner.js";
 import { Meter, type Steps, type TextRun, finishAtOnce } from "./steps.js";
 
 /** A word of the vocabulary at `text.slice(start, end)`. */
@@ -47,7 +46,11 @@ export class Vocabulary {
   #lexicon?: Lexicon;
   #alphabet?: { spelling: string; word: number }[];
 
-  constructor(analyzer: Analyzer, saved: SavedVocabulary) {
+  constructor(
+    analyzer: Analyzer,
+    saved: SavedVocabulary,
+    readonly scanner: Scanner,
+  ) {
     ({ words: this.words, tags: this.tags, settings: this.settings } = saved);
     this.analyzer = analyzer;
     this.#saved = saved;
@@ -77,7 +80,7 @@ export class Vocabulary {
       passages: [],
     };
     const saved = { ...this.#saved, ...empty, settings, verbatim: true };
-    return new Vocabulary(new Analyzer(settings, languages, stopWords, true), saved);
+    return new Vocabulary(new Analyzer(settings, languages, stopWords, true), saved, this.scanner);
   }
 
   /**
@@ -86,7 +89,8 @@ export class Vocabulary {
    */
   keeping(used: Used, fixed = { words: 0, tags: 0 }) {
     const { saved, newWord, newTag } = keepUsed(this.#saved, used, fixed);
-    const vocabulary = saved === this.#saved ? this : new Vocabulary(this.analyzer, saved);
+    const vocabulary =
+      saved === this.#saved ? this : new Vocabulary(this.analyzer, saved, this.scanner);
     return { vocabulary, newWord, newTag };
   }
 
@@ -101,8 +105,8 @@ export class Vocabulary {
 
   /** Every word of a short text, known or not. People type names in lower case, so "r" finds R. */
   wordsOfQuery(text: string): QueryWord[] {
-    const settings = { ...this.settings, verbatim: true };
-    const scanned = finishAtOnce((meter) => scanWords([{ text }], meter, settings));
+    const settings = { ...this.settings, numbers: true };
+    const scanned = finishAtOnce((meter) => scanWords(this.scanner, [{ text }], settings, meter));
     const termOfForm = finishAtOnce((meter) => this.#match(scanned, meter));
     return Array.from(scanned.entries, formOf).flatMap((form) => {
       const spelling = scanned.forms.spellings[form];
@@ -136,19 +140,24 @@ export class Vocabulary {
 
   /** It reports no progress, as it serves a call's later phases. */
   locateAll(texts: readonly string[], run?: TextRun): Promise<LocatedWord[][]> {
-    const meter = new Meter(texts.length, run && { pause: () => run.pause(), report() {} });
+    const meter = new Meter(run);
     return meter.finish(this.#locate(texts, meter));
   }
 
-  scan(documents: readonly CheckedDocument[], meter: Meter, spans?: IntList): Steps<Scanned> {
-    return scanWords(documents, meter, { ...this.settings, verbatim: this.#saved.verbatim }, spans);
+  scan(documents: readonly CheckedDocument[], meter: Meter, spans = false): Steps<Scanned> {
+    return scanWords(
+      this.scanner,
+      documents,
+      { ...this.settings, numbers: this.#saved.verbatim, spans },
+      meter,
+    );
   }
 
   /** Scans documents as the training documents were, unless their `words` are scanned already. */
   *read(documents: readonly CheckedDocument[], meter: Meter, words?: Scanned) {
     const scanned = words ?? (yield* this.scan(documents, meter));
     const termOfForm = yield* this.#match(scanned, meter);
-    const tags = yield* scanTags(documents, meter);
+    const tags = yield* scanTags(this.scanner, documents, meter);
     const tagOfForm = Int32Array.from(
       tags.forms.spellings,
       (tag) => this.lexicon.tags.get(tag) ?? -1,
@@ -161,10 +170,9 @@ export class Vocabulary {
   }
 
   *#locate(texts: readonly string[], meter: Meter): Steps<LocatedWord[][]> {
-    const spans = new IntList();
     const documents = texts.map((text) => ({ text }));
-    const scanned = yield* this.scan(documents, meter, spans);
-    const { forms, offsets } = scanned;
+    const scanned = yield* this.scan(documents, meter, true);
+    const { forms, offsets, spans } = scanned;
     const firstPhrase = forms.spellings.length;
     const unjoined = scanned.entries.slice();
     const termOfForm = yield* this.#match(scanned, meter);
@@ -177,7 +185,7 @@ export class Vocabulary {
         if (!this.#isWord(termOfForm[form])) continue;
         const attached = previous === at - 1 && isAttached(unjoined[at]);
         previous = form >= firstPhrase ? at + 1 : at;
-        const [start, end] = [spans.values[2 * at], spans.values[2 * previous + 1]];
+        const [start, end] = [spans[2 * at], spans[2 * previous + 1]];
         words.push({ start, end, word: termOfForm[form], attached });
       }
       if (meter.spend(20 * words.length)) yield;
@@ -189,7 +197,7 @@ export class Vocabulary {
   *#match(scanned: Scanned, meter: Meter): Steps<Int32Array> {
     const { spellings, kinds } = scanned.forms;
     const { lexicon } = this;
-    const keyOf = (form: number) => lexicon.keyOfForm(spellings[form], kinds.values[form]);
+    const keyOf = (form: number) => lexicon.keyOfForm(spellings[form], kinds[form]);
     const keys = yield* Keys.of(spellings.length, keyOf, meter);
     const { names } = keys;
 

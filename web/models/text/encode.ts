@@ -6,11 +6,11 @@ import { grow, withLanguage } from "../../text/growth.js";
 import type { Corpus, FeatureSpace, TextSettings, Vocabulary } from "../../text/index.js";
 import { codesOf } from "../../text/language.js";
 import type { Scanned } from "../../text/scanner.js";
-import { Meter } from "../../text/steps.js";
 import type { Matched } from "../../text/vocabulary.js";
 import type { CopyRule } from "../../wasm/bindings.js";
 import type { Run } from "../../wasm/run.js";
 import { loadFound, textOf } from "./languages.js";
+import { meterOf } from "./scanner.js";
 
 /** The words in a shingle. A pair of characters moves on by about a third of a word. */
 const [WORD_SHINGLE, PAIR_SHINGLE] = [8, 24];
@@ -24,12 +24,19 @@ export const scanOf = ({ forms, offsets, entries }: Scanned) => ({
 });
 
 export const shinglingOf = ({ forms }: Scanned, { pairs }: Pick<TextSettings, "pairs">) => ({
-  hashOfForm: forms.hashes.view(),
+  hashOfForm: forms.hashes,
   width: pairs ? PAIR_SHINGLE : WORD_SHINGLE,
 });
 
-export function reserveFor(run: Run, { entries, offsets }: Scanned): void {
-  const bytes = 10 * entries.length + 220 * offsets.length;
+/** A word takes about six characters, and three numbers at the peak. A document is decoded whole. */
+export function reserveFor(run: Run, documents: readonly CheckedDocument[]): void {
+  let [total, longest] = [0, 0];
+  for (const { text = "", tokens } of documents) {
+    const length = tokens?.length ? 6 * tokens.length : text.length;
+    total += length;
+    longest = Math.max(longest, length);
+  }
+  const bytes = 2 * total + 9 * longest + 220 * documents.length;
   run.reserve(bytes, "Reading these documents", "Use a sample, or split the input.");
 }
 
@@ -71,9 +78,9 @@ export async function encodeText(
   vocabulary: Vocabulary,
   documents: readonly CheckedDocument[],
 ): Promise<Corpus> {
-  const meter = new Meter(documents.length, run);
+  reserveFor(run, documents);
+  const meter = meterOf(run, documents.length);
   const matched = await meter.finish(vocabulary.read(documents, meter));
-  reserveFor(run, matched.words.scanned);
   return (await toCorpus(run, vocabulary, matched)).corpus;
 }
 
@@ -88,16 +95,14 @@ export async function growVocabulary(
   known: Vocabulary,
   documents: readonly CheckedDocument[],
 ): Promise<{ vocabulary: Vocabulary; corpus: Corpus }> {
+  reserveFor(run, documents);
   let vocabulary = known;
   const parts: Corpus[] = [];
   let from = 0;
   const readUpTo = async (end: number) => {
     const some = documents.slice(from, end);
-    const report = ({ done }: { done: number }) =>
-      run.report({ phase: "text", done: from + done, total: documents.length });
-    const meter = new Meter(some.length, { pause: () => run.pause(), report });
+    const meter = meterOf(run, documents.length, from);
     const scanned = await meter.finish(vocabulary.scan(some, meter));
-    reserveFor(run, scanned);
     vocabulary = await meter.finish(grow(vocabulary, some, scanned, meter));
     const matched = await meter.finish(vocabulary.read(some, meter, scanned));
     parts.push((await toCorpus(run, vocabulary, matched)).corpus);
@@ -108,7 +113,7 @@ export async function growVocabulary(
   const tried = new Set<string>();
   for (let first = 0; known.toJSON().awaitsLanguages && first < documents.length; first += BATCH) {
     if (first > 0) await run.pause();
-    const evidence = evidenceOf(documents.slice(first, first + BATCH).map(textOf));
+    const evidence = evidenceOf(known.scanner, documents.slice(first, first + BATCH).map(textOf));
     for (const [index, each] of evidence.entries()) {
       const codes = codesOf(vocabulary.settings.language);
       const [code] = languagesShown([each], codes).filter((found) => !codes.includes(found));

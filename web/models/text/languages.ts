@@ -6,6 +6,7 @@ import * as english from "../../text/english.js";
 import { type Language, loadLanguage, loadLanguages } from "../../text/language.js";
 import type { TextSettings } from "../../text/options.js";
 import type { Run } from "../../wasm/run.js";
+import { scannerOf } from "./scanner.js";
 
 /** Fewer texts than this may not show every language that their author writes in. */
 const ENOUGH_TEXTS = 20;
@@ -35,7 +36,7 @@ export async function chooseLanguages(
     };
   }
   const texts = documents.map(textOf).filter((text) => text !== "");
-  const codes = detectLanguages(texts);
+  const codes = detectLanguages(scannerOf(run), texts);
   const loaded = await Promise.all(codes.map((code) => loadFound(run, code)));
   const found = new Map<string, Language>(codes.length > 0 ? [] : [["en", english]]);
   loaded.forEach((each, index) => found.set(each ? codes[index] : "en", each ?? english));

@@ -4,11 +4,11 @@ import { Analyzer } from "../../text/analyzer.js";
 import type { Corpus, TextSettings, Vocabulary } from "../../text/index.js";
 import { codesOf } from "../../text/language.js";
 import { keyDocuments, selectVocabulary } from "../../text/prepare.js";
-import { Meter } from "../../text/steps.js";
 import type { Run } from "../../wasm/run.js";
 import { trainingCopyRule } from "./copies.js";
 import { reserveFor, scanOf, shinglingOf, toCorpus } from "./encode.js";
 import { chooseLanguages } from "./languages.js";
+import { meterOf, scannerOf } from "./scanner.js";
 
 export interface LearntText {
   vocabulary: Vocabulary;
@@ -28,14 +28,16 @@ export async function learnText(
   given: TextSettings,
   { rareWords = false, ignoresTags = false } = {},
 ): Promise<LearntText> {
+  reserveFor(run, documents);
   const { language, languages, awaitsLanguages } = await chooseLanguages(run, documents, given);
   const settings = { ...given, language };
-  const meter = new Meter(documents.length, run);
+  const meter = meterOf(run, documents.length);
   const analyzer = new Analyzer(settings, languages);
-  const keyed = await meter.finish(keyDocuments(documents, settings, analyzer, meter));
+  const keyed = await meter.finish(
+    keyDocuments(scannerOf(run), documents, settings, analyzer, meter),
+  );
   const { scanned, keys } = keyed;
 
-  reserveFor(run, scanned);
   const scan = scanOf(scanned);
   const frequencies = await run.task("countDocuments", scan, keys.ofForm, keys.names.length);
   const passages = settings.dropBoilerplate

@@ -11,7 +11,7 @@ const SURE: Endings = [
 ];
 /** The plural, and what makes a verb of a noun. Two syllables must be left. */
 const SUFFIXES =
-  /(?<=..)(?:들[이의도과만]?|[하되](?:다|는|고|며|여|면|기|지|게|였다|었다)|[했됐](?:다|습니다|어요|고|던|지만)|[한된]다|[합됩]니다|해요|해서|였다|예요|라고|라는|로서|로써)$/;
+  /(?<=..)(?:들[이의도과만]?|[하되](?:다|는|고|며|여|면|기|지|게|였다|었다)|[했됐](?:다|습니다|어요|고|던|지만)|[한된]다|[합됩]니다|해요|해서|였다|이다|이며|예요|라고|라는|로서|로써)$/;
 /** Nouns end like this too: 고양이, 결과, 회의. Cutting them as well gives all their forms one key. */
 const LIKELY: Endings = [
   [/(?:이|(?<=..)과)$/, "C"],
