@@ -17,7 +17,7 @@ import { type Picks, columnsFound, hasContent, pickColumns } from "./pick-column
 import { fileError } from "./problems.js";
 import { followsItem, isKeyColumn, sharedItems } from "./survey.js";
 import type { Table } from "./table.js";
-import type { ReadOptions } from "./types.js";
+import type { PickedColumns, ReadOptions } from "./types.js";
 
 export type Use = "log" | "catalogue";
 
@@ -58,6 +58,7 @@ export function chooseReaders(
   }
   const sets = [...bySignature.values()];
 
+  for (const set of sets) pickItemByName(set);
   const paired = sets.filter(({ picked }) => picked.user && picked.item);
   const repeating = paired.filter((set) => set.use === "log" || !hasRowPerItem(set));
   const logs = paired.filter(
@@ -96,6 +97,23 @@ function keepRoles(set: TableSet, keep: (role: Role) => boolean): void {
   );
 }
 
+/** A log may have its items' names and no ids. Each of its rows must not become a document. */
+function pickItemByName({ tables, picked, byCaller }: TableSet): void {
+  if (!picked.user || !picked.title || picked.item || byCaller.has("item")) return;
+  if (byCaller.has("text") || isDescribed(picked) || tables[0].layout) return;
+  const [name] = columnsNamed(tables[0].columns, [...ITEM_NAMES, "title"]);
+  const isLogLike = isAmong(ITEM_NAMES, name) || picked.text?.length === 1;
+  if (name && isLogLike && !isKeyColumn(tables, name)) picked.item = name;
+}
+
+/** Whether there is content other than a title and users' remarks. */
+function isDescribed({ title, text = [], tags, tokens, vector }: PickedColumns): boolean {
+  return (
+    Boolean(tags ?? tokens ?? vector) ||
+    text.some((name) => name !== title && !isAmong(REMARKS, name))
+  );
+}
+
 function hasRowPerItem({ tables, picked }: TableSet): boolean {
   return hasContent(picked) && isKeyColumn(tables, picked.item ?? "");
 }
@@ -105,8 +123,7 @@ function looksLikeCatalogue({ tables, picked, byCaller, use }: TableSet, hasLog:
   if (use === "catalogue") return true;
   if (picked.event ?? (picked.time && isAmong(["quantity", "qty"], picked.weight))) return false;
   if (!hasLog && byCaller.has("user")) return false;
-  const hasProse = picked.text?.some((name) => name !== picked.title && !isAmong(REMARKS, name));
-  if (hasProse || picked.tags || picked.tokens || picked.vector) return true;
+  if (isDescribed(picked)) return true;
   const [user, item] = [picked.user, picked.item].map((name) =>
     tables[0].columns.indexOf(name ?? ""),
   );

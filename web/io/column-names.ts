@@ -48,6 +48,8 @@ export const USUAL_NAMES: Record<Role, readonly string[]> = {
     "userpseudoid",
     ...withIds("user customer reader visitor member reviewer account session"),
     ...words("username uid clientid distinctid anonymousid customeremail"),
+    ...withIds("buyer shopper listener viewer subscriber"),
+    "email",
   ],
   item: ITEM,
   weight: ["weight", ...RATING, ...words("score count plays playcount clicks views quantity qty")],

@@ -3,69 +3,64 @@ import { TextDecoder, getBOMEncoding } from "./host-node.js";
 import { invalidFile } from "./problems.js";
 import { pause, placeInText } from "./table.js";
 
-const PIECE_BYTES = 1 << 20;
-const PIECES_BETWEEN_PAUSES = 16;
+const PART_LENGTH = 1 << 20;
+const PARTS_BETWEEN_PAUSES = 16;
 
 export const FORMATS =
   "CSV, TSV, JSON, JSON Lines, RIS, BibTeX, a feed, bookmarks, Markdown, HTML or text";
 
-/** The bytes in pieces of about one size. `pieces` is emptied, so that what was read can be freed. */
-function* evenPieces(pieces: Uint8Array[]): Iterable<Uint8Array[]> {
-  let [batch, size]: [Uint8Array[], number] = [[], 0];
-  pieces.reverse();
-  for (let piece; (piece = pieces.pop());) {
-    for (let at = 0; at < piece.length; at += PIECE_BYTES) {
-      batch.push(piece.subarray(at, at + PIECE_BYTES));
-      size += batch[batch.length - 1].length;
-      if (size < PIECE_BYTES) continue;
-      yield batch;
-      [batch, size] = [[], 0];
+/** The text in parts of about one size. */
+function* partsOf(pieces: readonly Uint8Array[], encoding: string): Iterable<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  let part = "";
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += PART_LENGTH) {
+      part += decoder.decode(piece.subarray(at, at + PART_LENGTH), { stream: true });
+      if (part.length < PART_LENGTH) continue;
+      yield part;
+      part = "";
     }
   }
-  yield batch;
+  yield part + decoder.decode();
 }
 
 /**
- * The text, with one kind of line break and no byte-order mark. `watch` sees it piece by piece, and
- * may throw to stop the work.
+ * The text, with one kind of line break and no byte-order mark. `watch` first sees it part by part,
+ * with none kept, and may throw: a refusal then takes no more memory than the bytes do.
  */
 export async function decode(
   path: string,
   pieces: Uint8Array[],
-  { encoding = "utf-8", signal }: { encoding?: string; signal?: AbortSignal },
-  watch: (piece: string) => void,
+  options: { encoding?: string; signal?: AbortSignal },
+  watch: (part: string) => void,
 ): Promise<string> {
   const start = Uint8Array.from(pieces[0]?.subarray(0, 1024) ?? []);
-  const decoder = new TextDecoder(getBOMEncoding(start) ?? encoding, { fatal: true });
-  const parts: string[] = [];
-  for (const batch of evenPieces(pieces)) {
-    const isLast = batch.reduce((size, { length }) => size + length, 0) < PIECE_BYTES;
-    let part: string;
-    try {
-      part = batch.map((bytes) => decoder.decode(bytes, { stream: true })).join("");
-      if (isLast) part += decoder.decode();
-    } catch (cause) {
-      refuseIfBinary(path, start);
-      throw invalidFile(
-        path,
-        `It is not ${decoder.encoding.toUpperCase()} text. Save it as UTF-8, or give the "encoding" option, such as "windows-1252", "utf-16le" or "shift_jis".`,
-        { option: "encoding", cause },
-      );
+  const encoding = getBOMEncoding(start) ?? options.encoding ?? "utf-8";
+  let count = 0;
+  try {
+    for (const part of partsOf(pieces, encoding)) {
+      if (count === 0 && part.startsWith("%PDF-")) refuseIfBinary(path, start);
+      if (part.includes("\0")) {
+        refuseIfBinary(path, start);
+        throw invalidFile(
+          count === 0 ? placeInText(path, part)(part.indexOf("\0")) : path,
+          'A NUL character is no part of text. Remove it, or if the file is UTF-16, set the "encoding" option to "utf-16le".',
+          { option: "encoding" },
+        );
+      }
+      watch(part);
+      if (++count % PARTS_BETWEEN_PAUSES === 0) await pause(options.signal);
     }
-    if (parts.push(part) === 1 && part.startsWith("%PDF-")) refuseIfBinary(path, start);
-    if (part.includes("\0")) {
-      refuseIfBinary(path, start);
-      const text = parts.join("");
-      throw invalidFile(
-        placeInText(path, text)(text.indexOf("\0")),
-        'A NUL character is no part of text. Remove it, or if the file is UTF-16, set the "encoding" option to "utf-16le".',
-        { option: "encoding" },
-      );
-    }
-    watch(part);
-    if (parts.length % PIECES_BETWEEN_PAUSES === 0) await pause(signal);
+  } catch (cause) {
+    if (!(cause instanceof TypeError) || options.signal?.aborted) throw cause;
+    refuseIfBinary(path, start);
+    throw invalidFile(
+      path,
+      `It is not ${encoding.toUpperCase()} text. Save it as UTF-8, or give the "encoding" option, such as "windows-1252", "utf-16le" or "shift_jis".`,
+      { option: "encoding", cause },
+    );
   }
-  const text = parts.splice(0).join("");
+  const text = [...partsOf(pieces.splice(0), encoding)].join("");
   return text.replace(/\r+\n?/g, "\n").replaceAll("\uFEFF", "");
 }
 

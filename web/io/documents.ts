@@ -69,8 +69,12 @@ async function rowsOf(sets: readonly TableSet[], options: ReadOptions, omissions
           tables.push(table);
           offsets.push(row.at);
           checkLimit("documents", documents.push(document), "documents");
-        } else if (document.text && document.text === documents[first].text) {
-          listRow(omissions, table, row.at, "Left out: the id and text of an earlier row again.");
+        } else if (
+          tables[first] !== table &&
+          document.text &&
+          document.text === documents[first].text
+        ) {
+          listRow(omissions, table, row.at, "Left out: another file has the same id and text.");
         } else {
           throw invalidFile(
             table.place(row.at),
@@ -129,7 +133,7 @@ function documentReader(set: TableSet, options: ReadOptions, omissions: Omission
   const fieldsFor =
     isLog && set.documents === "rows" && !set.tables[0].ownerUsed
       ? undefined
-      : fieldsReader(set, options);
+      : fieldsReader(set, options, omissions);
 
   return (table: Table) => {
     const column = (role: Role, name = picked[role] as string | undefined) =>

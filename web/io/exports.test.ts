@@ -32,6 +32,16 @@ describe("a shop's catalogue", () => {
     ]);
   });
 
+  test("keeps prices as numbers beside one that is none, which is listed", async () => {
+    const input = file("a.csv", "title,price\nMug,9.5\nVase,on request\nCup,3");
+    expect((await readDocuments(input)).map(({ fields }) => fields.price)).toEqual([
+      9.5,
+      undefined,
+      3,
+    ]);
+    expect((await previewFiles(input)).leftOut[0].reason).toMatch(/"price".*line 3/);
+  });
+
   test("keeps the fields that the caller names, or none", async () => {
     const fieldsOf = async (fields) =>
       (await read("a.csv", shop, { columns: { fields } }))[0].fields;

@@ -102,7 +102,8 @@ test("every row of a log is read or listed", async () => {
     fc.constantFrom("view", "refund"),
     fc.constantFrom("1", "2", "-1"),
   );
-  const property = fc.asyncProperty(fc.array(row, { minLength: 1 }), async (rows) => {
+  const property = fc.asyncProperty(fc.array(row), async (drawn) => {
+    const rows = [...drawn, ["u1", "a", "view", "1"]];
     const input = file("log.csv", `user,item,event,quantity\n${rows.join("\n")}`);
     const kept = rows.filter(
       ([user, item, event, count]) =>

@@ -26,7 +26,7 @@ export async function scanInteractions(
 ): Promise<void> {
   const chosen = sets.filter((set) => set.interactions);
   checkColumns(sets, chosen, options);
-  let rows = 0;
+  let [rows, isAnyKept, lastReason] = [0, false, ""];
   for (const set of chosen) {
     for (const table of set.tables) {
       const { read, unweighted } = interactionReader(table, set, options, omissions);
@@ -36,12 +36,13 @@ export async function scanInteractions(
         if (rows % ROWS_BETWEEN_PAUSES === 0) await pause(options.signal);
         const interaction = read(row);
         if (typeof interaction === "string") {
-          listRow(omissions, table, row.at, interaction);
+          listRow(omissions, table, row.at, (lastReason = interaction));
         } else {
           use(interaction);
           kept++;
         }
       }
+      isAnyKept ||= kept > 0;
       const events = unweighted();
       if (events.length < 2) continue;
       const listed = events.slice(0, 10).map(describe).join(", ");
@@ -52,7 +53,11 @@ export async function scanInteractions(
       );
     }
   }
-  if (rows === 0) throw invalidFile(chosen[0].tables[0].file, "It has no rows.");
+  const [{ file, ownerUsed }] = chosen[0].tables;
+  if (rows === 0) throw invalidFile(file, "It has no rows.");
+  // A shelf of wishes is sound, and so is a log that the caller's own options leave empty.
+  if (isAnyKept || ownerUsed || options.minRating !== undefined || options.events) return;
+  throw invalidFile(file, `None of its rows can be used. ${lastReason}`);
 }
 
 function checkColumns(all: readonly TableSet[], logs: readonly TableSet[], options: ReadOptions) {

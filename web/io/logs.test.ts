@@ -41,6 +41,21 @@ describe("a table is a log or a catalogue", () => {
     expect(await idsOf(csv("user,item,name\nu1,a,Mug\nu2,a,Mug\nu2,b,Cup"))).toEqual(["a", "b"]);
   });
 
+  test.each(["buyer,product_name", "email,title"])(
+    "%s is a log of items without ids",
+    async (names) => {
+      const input = csv(`${names}\nann,Mug\nann,Cup\nbob,Mug`);
+      expect(await idsOf(input)).toEqual(["Cup", "Mug"]);
+      expect(await readInteractions(input)).toHaveLength(3);
+    },
+  );
+
+  test("a log with an unknown user column does not pass for a catalogue", async () => {
+    await expect(idsOf(csv("Kunde,product_id,product_name\nann,1,Mug\nbob,1,Mug"))).rejects.toThrow(
+      /is also that of/,
+    );
+  });
+
   test("reviews are documents only when they are named, and keep no fields", async () => {
     const input = csv([header, ...sales].join("\n"));
     const [first, ...rest] = await readDocuments(input, { columns: { text: "review" } });
@@ -193,6 +208,9 @@ test("ids that would merge are left out or refused, and others stay as written",
     expect.stringMatching(/^1 /),
     expect.stringMatching(/^2 /),
   ]);
+  await expect(readInteractions(csv("user,item\nNULL,a"))).rejects.toThrow(
+    /None of its rows.*no user/,
+  );
   await expect(readInteractions(csv("user,isbn\nu,9.78031E+12"))).rejects.toThrow(
     /line 2.*spreadsheet/,
   );

@@ -8,7 +8,8 @@ import { delimitedTable } from "./delimited.js";
 
 /** A list's file has a table about the list, and then one of its films. */
 export function letterboxdList(file: string, text: string): Table[] | undefined {
-  const start = /^\W*Letterboxd list export/.test(text) ? text.search(/^"?Position"?[,;\t]/m) : -1;
+  if (!text.slice(0, 200).includes("Letterboxd list export")) return undefined;
+  const start = text.search(/^([\w" ]+[,;\t]){0,5}"?Position"?([,;\t]|$)/im);
   if (start < 0) return undefined;
   const names: Record<string, string> = { URL: "Letterboxd URI", Description: "Review" };
   return delimitedTable(file, text, { header: true }, start).map((table) => ({
