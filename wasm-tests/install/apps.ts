@@ -73,7 +73,7 @@ export async function reportOf(browser, url) {
 }
 
 /** Starts a program in a group of its own, for as long as `use` runs. `use` can read its output so far. */
-export async function whileRunning(cwd, program, args, use, extra = {}) {
+export async function whileRunning(cwd, program, args, use, extra = {}, signal = "SIGKILL") {
   const child = spawn(program, args, { cwd, env: { ...env, ...extra }, detached: true });
   let output = "";
   for (const stream of [child.stdout, child.stderr])
@@ -82,7 +82,8 @@ export async function whileRunning(cwd, program, args, use, extra = {}) {
   try {
     return await use(() => output);
   } finally {
-    process.kill(-child.pid, "SIGKILL");
+    // An X server removes its lock file only if it is asked to stop.
+    process.kill(-child.pid, signal);
     await exited;
   }
 }
@@ -92,17 +93,21 @@ export async function addressIn(readOutput) {
   return /http:\/\/127\S+/.exec(readOutput())[0];
 }
 
-/** `serve` takes the handler that catches the report. */
-export async function reportOfFirefox(serve) {
+/** `serve` takes the handler that catches the report. `show` opens a page until `wait` resolves. */
+export async function reportWhile(serve, show) {
   let result;
   const server = await serve(
     ({ url }) => void (url.startsWith("/report?") && (result = resultIn(url))),
   );
-  const profile = scratchFolder();
-  const args = ["--headless", "--no-remote", "--profile", profile, server.url];
   const wait = () => expect.poll(() => result, { timeout: 90_000 }).toBeDefined();
-  await whileRunning(profile, await findFirefox(), args, wait, { HOME: profile }).finally(
-    server.close,
-  );
+  await show(server.url, wait).finally(server.close);
   return result;
+}
+
+export function reportOfFirefox(serve) {
+  const profile = scratchFolder();
+  return reportWhile(serve, async (url, wait) => {
+    const args = ["--headless", "--no-remote", "--profile", profile, url];
+    await whileRunning(profile, await findFirefox(), args, wait, { HOME: profile });
+  });
 }
