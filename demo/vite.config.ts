@@ -1,10 +1,13 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vite";
+import { defineConfig, normalizePath } from "vite";
 import { offline } from "./build/offline.js";
 import { preload } from "./build/preload.js";
 import { speeches } from "./build/speeches.js";
 
-const dist = fileURLToPath(new URL("../dist/", import.meta.url));
+// A first `npm start` builds only the part of the package that this page needs, in another folder.
+const dist = normalizePath(
+  process.env.SHELFWISE_DEMO_PACKAGE ?? fileURLToPath(new URL("../dist", import.meta.url)),
+);
 const headers = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
@@ -16,8 +19,8 @@ export default defineConfig({
   // The built package, as an app would get it from node_modules.
   resolve: {
     alias: [
-      { find: /^shelfwise$/, replacement: `${dist}index.js` },
-      { find: /^shelfwise\/(\w+)$/, replacement: `${dist}$1.js` },
+      { find: /^shelfwise$/, replacement: `${dist}/index.js` },
+      { find: /^shelfwise\/(\w+)$/, replacement: `${dist}/$1.js` },
     ],
   },
   server: { headers },

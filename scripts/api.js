@@ -1,7 +1,7 @@
 // docs/api.md is both the reference and the report that guards the public API. The type checker
 // writes it, since the options of a method are inferred from its schema and have no declaration.
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import * as prettier from "prettier";
 import ts from "typescript";
 import { ROOT, SetupError } from "./shell.js";
@@ -16,7 +16,7 @@ const IN_FULL =
 
 const { config } = ts.readConfigFile(join(ROOT, "tsconfig.json"), ts.sys.readFile);
 const { options, fileNames } = ts.parseJsonConfigFileContent(config, ts.sys, ROOT);
-const sources = fileNames.filter((file) => file.startsWith(join(ROOT, "web")));
+const sources = fileNames.filter((file) => normalize(file).startsWith(join(ROOT, "web")));
 const program = ts.createProgram(sources, options);
 const checker = program.getTypeChecker();
 

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { parseArgs } from "node:util";
 import { cmakeBuild } from "./cmake.js";
 import { writeNotices } from "./notices.js";
 import { ROOT, runBin, say } from "./shell.js";
@@ -38,10 +37,14 @@ async function unlessCurrent(name, paths, work) {
   writeFileSync(stamp, fingerprint());
 }
 
+export function buildWasm({ quick = false, targets = ["all"] }) {
+  const defines = { SHELFWISE_QUICK_LINK: quick ? "ON" : "OFF" };
+  return cmakeBuild(quick ? "wasm-quick" : "wasm", { wasm: true, defines, targets });
+}
+
 /** Writes dist/. A quick build is as fast to run, but larger, and has no types or notices. */
 export async function buildPackage({ quick = false } = {}) {
-  const defines = { SHELFWISE_QUICK_LINK: quick ? "ON" : "OFF" };
-  const folder = await cmakeBuild(quick ? "wasm-quick" : "wasm", { wasm: true, defines });
+  const folder = await buildWasm({ quick });
   const types = execFileSync(process.execPath, [join(folder, "describe.cjs")]);
   writeFileSync(join(ROOT, "web/wasm/bindings.ts"), types);
   const inputs = ["web", "scripts", "package-lock.json", join(folder, "web"), join(folder, "node")];
@@ -58,23 +61,4 @@ export function buildDemo() {
   return unlessCurrent("demo", ["demo", "dist", "package-lock.json"], () =>
     runBin("vite", ["build", "demo"]),
   );
-}
-
-/** @param {string[]} args `--data FOLDER` preloads a folder; the others are Vite's. */
-export function serveDemo(args) {
-  const { values, tokens } = parseArgs({
-    args,
-    strict: false,
-    tokens: true,
-    options: { data: { type: "string" } },
-  });
-  const own = tokens.flatMap((token) =>
-    token.kind === "option" && token.name === "data"
-      ? [token.index, token.inlineValue ? token.index : token.index + 1]
-      : [],
-  );
-  const folder = values.data && resolve(process.env.INIT_CWD ?? ".", String(values.data));
-  return runBin("vite", ["demo", ...args.filter((_, index) => !own.includes(index))], {
-    env: { ...process.env, SHELFWISE_DEMO_DATA: folder || undefined },
-  });
 }

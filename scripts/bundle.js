@@ -27,10 +27,11 @@ const COMMON = {
  * dist/, beside the wasm and languages/ that they name by relative address.
  * @param {"web" | "node"} platform
  */
-function bundleLibrary(platform) {
+export function bundleLibrary(platform, outdir = DIST) {
   const suffix = platform === "node" ? ".node" : "";
   return build({
     ...COMMON,
+    outdir,
     entryPoints: {
       index: "web/index.ts",
       evaluate: "web/evaluate/index.ts",
@@ -63,11 +64,11 @@ function bundleLibrary(platform) {
 }
 
 /** Each language is one file with no imports, which bundlers copy as an asset. */
-function bundleLanguages() {
+export function bundleLanguages(outdir = DIST) {
   return build({
     ...COMMON,
     entryPoints: ["web/text/languages/*.ts"],
-    outdir: join(DIST, "languages"),
+    outdir: join(outdir, "languages"),
     minify: true,
     charset: "utf8",
   });

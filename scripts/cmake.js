@@ -25,13 +25,18 @@ export async function cmakeBuild(name, { wasm = false, defines = {}, targets = [
     ...(wasm && { SHELFWISE_CACHE: CACHE }),
     ...defines,
   };
-  const args = ["-B", folder, "--log-level=WARNING", ...toolchain.cmakeArgs];
-  args.push(...Object.entries(settings).map(([key, value]) => `-D${key}=${value}`));
+  const definitions = Object.entries(settings).map(([key, value]) => `-D${key}=${value}`);
+  const args = ["-B", folder, "--log-level=WARNING", ...toolchain.cmakeArgs, ...definitions]
+    // To CMake a backslash in a path starts an escape.
+    .map((arg) => (/^-D\w+=[A-Z]:\\/i.test(arg) ? arg.replaceAll("\\", "/") : arg));
 
   const stamp = join(folder, "arguments.txt");
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== args.join("\n")) {
     say(`Configuring build/${name}`);
-    if (wasm) say("The first WebAssembly build also compiles Emscripten's libraries: some minutes");
+    if (wasm)
+      say(
+        "A machine's first link also compiles Emscripten's libraries: a minute or more for each build",
+      );
     await (wasm ? run("emcmake", ["cmake", ...args], { env }) : run("cmake", args, { env }));
     writeFileSync(stamp, args.join("\n"));
   }

@@ -6,6 +6,13 @@ export function findConda() {
   return which("micromamba", "mamba", "conda");
 }
 
+/** Where an environment has its `bin` and `include`, and its folders of programs. @param {string} prefix */
+export function condaFolders(prefix) {
+  if (process.platform !== "win32") return { root: prefix, programs: [join(prefix, "bin")] };
+  const root = join(prefix, "Library");
+  return { root, programs: [prefix, join(prefix, "Scripts"), join(root, "bin")] };
+}
+
 /**
  * Makes an environment of conda-forge packages in the cache, once, and returns its folder.
  * @param {string} name

@@ -1,6 +1,7 @@
+import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, run, say } from "./shell.js";
+import { ROOT, finished, say } from "./shell.js";
 
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), "utf8"));
@@ -22,5 +23,8 @@ export async function installDependencies() {
   if (areInstalled()) return;
   say("Installing the npm dependencies");
   // Without scripts, or `prepare` would start a build inside this one.
-  await run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  const line = "npm ci --include=dev --ignore-scripts --no-audit --no-fund";
+  // No package is there yet to find npm.cmd on Windows, so the shell does.
+  const child = spawn(line, { cwd: ROOT, shell: true, stdio: ["inherit", 2, 2] });
+  await finished(child, "npm", ["ci"]);
 }

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import { cmakeBuild, nativeCompiler } from "./cmake.js";
 import { checkIncludes } from "./layers.js";
 import { ROOT, SetupError, run, runBin, say } from "./shell.js";
@@ -36,7 +36,9 @@ export async function tidy(only = []) {
   const clangTidy = join(await findClangTools(), "clang-tidy");
   const argumentsFor = await tidyArguments();
   const queue = cppFiles().filter(
-    (file) => file.endsWith(".cpp") && (only.length === 0 || only.some((p) => file.startsWith(p))),
+    (file) =>
+      file.endsWith(".cpp") &&
+      (only.length === 0 || only.some((p) => file.startsWith(normalize(p)))),
   );
   say(`Running clang-tidy on ${queue.length} files`);
   /** @type {string[]} */

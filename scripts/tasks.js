@@ -1,7 +1,8 @@
 // Every npm script starts here. No npm package is loaded until they have been installed.
-import { buildDemo, buildPackage, serveDemo } from "./build.js";
+import { buildDemo, buildPackage } from "./build.js";
 import { findChromium } from "./browser.js";
 import { testCpp } from "./cmake.js";
+import { startDemo } from "./demo.js";
 import { installDependencies } from "./dependencies.js";
 import { fuzz } from "./fuzz.js";
 import { format, tidy } from "./lint.js";
@@ -15,10 +16,7 @@ const TASKS = {
   },
   "build:package": () => buildPackage(),
   "build:quick": () => buildPackage({ quick: true }),
-  async start(args) {
-    await buildPackage();
-    await serveDemo(args);
-  },
+  start: startDemo,
   async test() {
     await testCpp();
     await TASKS.build([]);

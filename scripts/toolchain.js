@@ -1,8 +1,7 @@
-import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { condaEnvironment, findConda } from "./conda.js";
-import { CACHE, SetupError, run, say, which } from "./shell.js";
+import { condaEnvironment, condaFolders, findConda } from "./conda.js";
+import { CACHE, SetupError, outputOf, run, say, which } from "./shell.js";
 
 const EMSCRIPTEN = "4.0.9";
 
@@ -13,14 +12,15 @@ const EMSCRIPTEN = "4.0.9";
  * @property {string[]} cmakeArgs
  */
 
-/** @param {string} folder */
-function pathWith(folder) {
-  return folder + delimiter + process.env.PATH;
+/** The environment with these folders first on its path. @param {string[]} folders */
+function withPath(folders) {
+  // Windows spells it Path, and a child that is given both takes either.
+  const others = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== "PATH");
+  return { ...Object.fromEntries(others), PATH: [...folders, process.env.PATH].join(delimiter) };
 }
 
 function hasRecentEmcc() {
-  const { stdout } = spawnSync("emcc", ["-dumpversion"], { encoding: "utf8" });
-  const version = stdout?.trim() ?? "";
+  const version = outputOf("emcc", ["-dumpversion"]) ?? "";
   return /^\d/.test(version) && version.localeCompare(EMSCRIPTEN, "en", { numeric: true }) >= 0;
 }
 
@@ -35,9 +35,10 @@ async function condaToolchain() {
   ]);
   // That Emscripten comes with binaryen 117, which fails at -O3.
   const binaryen = await condaEnvironment("binaryen-121", ["binaryen=121"]);
+  const { root, programs } = condaFolders(prefix);
   return {
-    env: { ...process.env, PATH: pathWith(join(prefix, "bin")), EM_BINARYEN_ROOT: binaryen },
-    cmakeArgs: ["-G", "Ninja", `-DSHELFWISE_HEADERS=${join(prefix, "include")}`],
+    env: { ...withPath(programs), EM_BINARYEN_ROOT: condaFolders(binaryen).root },
+    cmakeArgs: ["-G", "Ninja", `-DSHELFWISE_HEADERS=${join(root, "include")}`],
   };
 }
 
@@ -52,8 +53,7 @@ async function emsdkToolchain() {
     await run(join(folder, "emsdk"), ["install", EMSCRIPTEN]);
     await run(join(folder, "emsdk"), ["activate", EMSCRIPTEN]);
   }
-  const PATH = pathWith(join(folder, "upstream/emscripten"));
-  return { env: { ...process.env, PATH }, cmakeArgs: [] };
+  return { env: withPath([join(folder, "upstream/emscripten")]), cmakeArgs: [] };
 }
 
 /**
@@ -64,7 +64,7 @@ export async function findToolchain() {
   const hasCmake = which("cmake") !== undefined;
   if (hasCmake && hasRecentEmcc()) return { env: process.env, cmakeArgs: [] };
   if (findConda()) return condaToolchain();
-  if (hasCmake && which("git") && which("python3")) return emsdkToolchain();
+  if (hasCmake && which("git") && which("python3", "python")) return emsdkToolchain();
   throw new SetupError(
     `Building shelfwise needs Emscripten ${EMSCRIPTEN} or later and CMake. Install micromamba, ` +
       "mamba or conda, and both are fetched for you; or install cmake, git and python3 for emsdk.",
@@ -74,11 +74,13 @@ export async function findToolchain() {
 /** The pinned clang-format and clang-tidy, whose verdicts vary by version, and clang++ for libFuzzer. */
 export async function findClangTools() {
   const packages = ["clang-tools", "clangxx", "compiler-rt"].map((name) => `${name}=22.1.0`);
-  return join(await condaEnvironment("clang-22", packages), "bin");
+  return join(condaFolders(await condaEnvironment("clang-22", packages)).root, "bin");
 }
 
 /** The folder of Emscripten's own headers and libraries. */
 export async function emscriptenSysroot() {
   const { env } = await findToolchain();
-  return join(execFileSync("em-config", ["CACHE"], { env, encoding: "utf8" }).trim(), "sysroot");
+  const cache = outputOf("em-config", ["CACHE"], env);
+  if (!cache) throw new SetupError("Emscripten's em-config cannot be run.");
+  return join(cache, "sysroot");
 }

@@ -37,10 +37,11 @@ target_compile_options(bindings PRIVATE -Oz)
 precompile_headers(bindings -Oz emscripten/bind.h)
 target_link_libraries(bindings PUBLIC core)
 
+set(IS_DEMO "$<STREQUAL:$<TARGET_PROPERTY:NAME>,threads-demo>")
 add_link_options(
   ${FEATURES} -lembind --no-entry
   --js-library=${PROJECT_SOURCE_DIR}/cpp/bindings/overrides.js
-  "$<IF:$<BOOL:${SHELFWISE_QUICK_LINK}>,-O1;-g2;-sASSERTIONS=0,-Os>"
+  "$<IF:$<OR:$<BOOL:${SHELFWISE_QUICK_LINK}>,${IS_DEMO}>,-O1;-g2;-sASSERTIONS=0,-Os>"
   -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0
   -sDYNAMIC_EXECUTION=0 # No eval, for pages with a CSP.
   -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory,locateFile
@@ -62,6 +63,10 @@ set(THREADS -pthread -Wno-pthreads-mem-growth -sPTHREAD_POOL_SIZE_STRICT=0
 add_wasm_build(threads web web,worker ${THREADS})
 add_wasm_build(threads node node ${THREADS})
 add_wasm_build(single web web,worker)
+
+# For a first `npm start`, whose page always has threads. The rest of the build reuses its objects.
+add_wasm_build(threads demo web,worker ${THREADS})
+set_target_properties(threads-demo PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # The matrix product alone, for `npm run bench -- speed/product`.
 add_executable(product EXCLUDE_FROM_ALL cpp/bench/product.cpp)

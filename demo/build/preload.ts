@@ -10,7 +10,8 @@ export function preload(folder?: string): Plugin {
     config(_, { command }) {
       if (folder && command === "serve") {
         names = readdirSync(folder, { recursive: true, encoding: "utf8" })
-          .filter((name) => !name.split(sep).some((part) => part.startsWith(".")))
+          .map((name) => name.replaceAll(sep, "/"))
+          .filter((name) => !name.split("/").some((part) => part.startsWith(".")))
           .filter((name) => statSync(join(folder, name)).isFile());
       }
       const preloaded =
