@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, readFileSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { loadModel } from "shelfwise";
 import { toCsv } from "shelfwise/io";
 import { expect, it } from "vitest";
 import { COMMAND, commandIn } from "./support/command.js";
@@ -40,14 +39,16 @@ const cwd = scratchFolder({
 });
 const { shelfwise, output, json } = commandIn(cwd);
 const textOf = (name) => readFileSync(join(cwd, name), "latin1");
-const itemsOf = async (name) => (await loadModel(readFileSync(join(cwd, name)))).items();
 
 it("publishes nothing of a log but its items' names, and not the order of its rows", async () => {
-  for (const name of ["sales", "reversed"]) {
-    expect(json(`train ${name}.csv --method tf-idf -o ${name}.safetensors`).items).toBe(60);
-    expect(textOf(`${name}.safetensors`)).not.toMatch(/customer|grumble/i);
-  }
-  expect(await itemsOf("sales.safetensors")).toEqual(await itemsOf("reversed.safetensors"));
+  const [first, second] = ["sales", "reversed"].map((name) => ({
+    report: json(`train ${name}.csv -o ${name}.safetensors`),
+    file: textOf(`${name}.safetensors`),
+    list: output(`recommend ${name}.safetensors --count 60`),
+  }));
+  expect(first.report.items).toBe(60);
+  expect(first.file).not.toMatch(/customer|grumble/i);
+  expect(second).toEqual(first);
   expect(shelfwise("train sales.csv --columns text=review -o x.safetensors").stderr).toContain(
     "would publish",
   );

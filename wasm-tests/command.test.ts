@@ -69,6 +69,16 @@ it("reads ids with spaces after their commas, and names those that are unknown",
   });
 });
 
+it("saves a small log's model in either way that it offers, and prints the warnings", () => {
+  const warned = { status: 0, stderr: expect.stringMatching(/Warning: .*Do not publish/) };
+  expect(shelfwise("train tiny.csv --users -o tiny.safetensors")).toMatchObject(warned);
+  expect(shelfwise("inspect tiny.safetensors")).toMatchObject(warned);
+  expect(shelfwise("train tiny.csv --min-users 1 -o tiny.safetensors")).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+});
+
 it("keeps users' text from being a formula or a terminal command", () => {
   expect(output("cluster odd.json --csv")).toContain("'=1+1\ufffd[2J");
   output("train odd.json --method tf-idf -o odd.safetensors");
@@ -84,6 +94,8 @@ it.each([
   ["train ratings.csv", "--output"],
   ["train ratings.csv --method ease --max-bytes 10 -o kept.safetensors", "maxBytes"],
   ["recommend posts.csv", "not a shelfwise model"],
+  ["train tiny.csv -o kept.safetensors", "Add --users for a private copy"],
+  ["train tiny.csv -o new.safetensors", "--min-users 1 keeps every item"],
   ["train ratings.csv -o model.json", ".safetensors for the model"],
   ["topics posts.csv -o out.tsv", ".csv or .json for the results"],
   ["cluster posts.csv -o t.tex", ".csv or .json for the results"],

@@ -11,7 +11,7 @@ import { type Row, clearProgress, printableCsv, tell, toJson, toTable } from "./
 
 export const SAVE_FLAGS: Flags = { precision: "of a saved model: float32 or int8" };
 
-type Warnings = readonly { message: string }[];
+type Warnings = readonly { code?: string; message: string }[];
 
 export interface Results {
   json: unknown;
@@ -101,6 +101,9 @@ export function addOutput(command: Command, help: string, writes: Writes = {}): 
   });
 }
 
+/** The library's own warning names its options, not the command's flags. */
+const SMALL_LOG = "The log is too small to hide its users. Do not publish this model.";
+
 async function saved(model: NonNullable<Results["model"]>, values: Values): Promise<Uint8Array> {
   return model
     .save(pick<SaveOptions>(values, { ...SAVE_FLAGS, users: "" }))
@@ -134,5 +137,6 @@ export async function deliver(values: Values, results: Results): Promise<void> {
   }
   clearProgress();
   process.stdout.write(textAs(askedFor(values), results));
-  for (const { message } of warnings ?? []) tell(`Warning: ${message}`);
+  for (const { code, message } of warnings ?? [])
+    tell(`Warning: ${code === "small-log" ? SMALL_LOG : message}`);
 }

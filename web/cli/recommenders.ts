@@ -38,6 +38,7 @@ export function methodFlags(): Flags {
     method: METHOD_NAMES.join(", "),
     maxBytes: "the largest that the model file may be",
     minUsers: "keeps rarer items out of the collaborative weights",
+    halfLife: "the age at which a row counts half, in the log's unit; ms for dates",
     ...Object.fromEntries(
       Array.from(takers, ([option, names]) => [option, `for ${[...names].join(", ")}`]),
     ),
@@ -65,7 +66,8 @@ export function addTrain(program: Command): void {
     Files: { ...READ_FLAGS, ...RATING_FLAGS },
   }).action(async (paths: string[], values: Values) => {
     const data = await dataIn(paths, values);
-    if (!data.interactions) refuseFlags(values, { users: "", minUsers: "" }, "without a log");
+    if (!data.interactions)
+      refuseFlags(values, { users: "", minUsers: "", halfLife: "" }, "without a log");
     if (!data.items) refuseFlags(values, TEXT_FLAGS, "without a catalogue");
     const options = { ...pick(values, flags), ...textOption(values), ...runOptions(values) };
     const model = await trainRecommender(data, options as RecommenderOptions);
