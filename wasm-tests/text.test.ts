@@ -137,6 +137,14 @@ describe("cut-offs", () => {
     expect(vocabulary.settings.minDocuments).toBe(2);
   });
 
+  test("choose by documents, or by tf-idf", async () => {
+    const documents = ["pear plum plum plum", "pear apple", "pear apple", "pear fig"];
+    const chosen = async (wordsBy) =>
+      (await prepare(documents, { maxWords: 2, wordsBy })).vocabulary.words;
+    expect(await chosen(undefined)).toEqual(["apple", "pear"]);
+    expect(await chosen("tf-idf")).toEqual(["apple", "plum"]);
+  });
+
   test("follow the options, and keep an emptied document in its place", async () => {
     const documents = ["plum plum plum", "apple pear", "", "pear apple", "pear"];
     expect(await wordsOf(documents, { maxWords: 1 })).toEqual([

@@ -11,8 +11,10 @@ export interface TextOptions {
   stem?: boolean;
   /** Drops words in fewer documents. The default is 1, 2 or 3, by the size of the collection. */
   minDocuments?: number;
-  /** Keeps this many words: those in the most documents. The default is 30,000, or 100,000 with `pairs`. */
+  /** Keeps this many words. The default is 30,000, or 100,000 with `pairs`. */
   maxWords?: number;
+  /** How `maxWords` chooses: by the `"documents"` that have a word (the default), or by its uses × idf. */
+  wordsBy?: "documents" | "tf-idf";
   /** Makes one term of each frequent pair, such as "machine learning". The default is `false`. */
   phrases?: boolean;
   /**

@@ -3,7 +3,7 @@
 import type { CheckedDocument } from "../contract/documents.js";
 import { Analyzer, standardStopWords } from "./analyzer.js";
 import type { Language } from "./language.js";
-import { Lexicon } from "./lexicon.js";
+import { sortedExceptions } from "./lexicon.js";
 import { type Scanned, scanTags } from "./scanner.js";
 import type { Meter, Steps } from "./steps.js";
 import { Vocabulary } from "./vocabulary.js";
@@ -17,51 +17,43 @@ export function* grow(
   { forms }: Scanned,
   meter: Meter,
 ): Steps<Vocabulary> {
-  const { analyzer, settings } = known;
-  const saved = known.toJSON();
-  const lexicon = new Lexicon(analyzer, saved);
-  const [keys, words, tags] = [[...saved.keys], [...saved.words], [...saved.tags]];
-  const most = 2 * (settings.maxWords ?? Infinity);
+  const { analyzer, settings, lexicon } = known;
+  const room = 2 * (settings.maxWords ?? Infinity) - known.words.length;
+  /** The new keys with their spellings. */
+  const words = new Map<string, string>();
+  const exceptions = new Map<string, string>();
+  const isKnown = (key: string) => lexicon.keys.has(key) || words.has(key);
 
   function keyOfWord(word: string): string | undefined {
-    const guesses = lexicon.guesses(word);
+    const guesses = lexicon.guesses(word, exceptions);
     if (guesses.length < 2) return guesses[0];
     // A stemmer does best on a word with its accents.
     const own = analyzer.keyOf(word, analyzer.candidates(word)[0]);
-    const key = guesses.find((guess) => lexicon.keys.has(guess)) ?? own ?? guesses[0];
+    const key = guesses.find(isKnown) ?? own ?? guesses[0];
     // The first guess would win once some later word makes it known.
-    if (key !== guesses[0]) lexicon.exceptions.set(analyzer.unaccented(word), key);
+    if (key !== guesses[0]) exceptions.set(analyzer.unaccented(word), key);
     return key;
   }
   for (const [form, spelling] of forms.spellings.entries()) {
     const kind = forms.kinds[form];
     const key = lexicon.keyOfForm(spelling, kind, keyOfWord);
-    const isNew = key !== undefined && !lexicon.keys.has(key) && !known.lexicon.words.has(spelling);
-    if (isNew && keys.length < most) {
-      lexicon.keys.set(key, keys.push(key) - 1);
-      words.push(analyzer.shown(spelling, kind, analyzer.candidates(spelling)[0]));
+    if (key !== undefined && !isKnown(key) && !lexicon.words.has(spelling) && words.size < room) {
+      words.set(key, analyzer.shown(spelling, kind, analyzer.candidates(spelling)[0]));
     }
     if (meter.spend(FORM_WORK)) yield;
   }
-  for (const tag of (yield* scanTags(known.scanner, documents, meter)).forms.spellings) {
-    if (tag !== "" && !lexicon.tags.has(tag)) lexicon.tags.set(tag, tags.push(tag) - 1);
-  }
+  const { spellings } = (yield* scanTags(known.scanner, documents, meter)).forms;
+  const tags = new Set(spellings.filter((tag) => tag !== "" && !lexicon.tags.has(tag)));
+  if (words.size + tags.size + exceptions.size === 0) return known;
 
-  const isSame =
-    keys.length + tags.length + lexicon.exceptions.size ===
-    saved.keys.length + saved.tags.length + saved.exceptions.length;
-  if (isSame) return known;
-  return new Vocabulary(
-    analyzer,
-    {
-      ...saved,
-      keys,
-      words,
-      tags,
-      exceptions: lexicon.sortedExceptions,
-    },
-    known.scanner,
-  );
+  const saved = known.toJSON();
+  return known.extendedTo({
+    ...saved,
+    keys: saved.keys.concat([...words.keys()]),
+    words: saved.words.concat([...words.values()]),
+    tags: saved.tags.concat([...tags]),
+    exceptions: sortedExceptions([...saved.exceptions, ...exceptions]),
+  });
 }
 
 /** `known` with one more language. If it has no word yet, the English that it assumed gives way. */

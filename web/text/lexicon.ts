@@ -2,12 +2,15 @@ import { type Analyzer, unsigned } from "./analyzer.js";
 import { fold } from "./characters.js";
 import type { SavedVocabulary } from "./saved.js";
 
-const indexed = (names: readonly string[]) => {
-  const indices = new Map<string, number>();
+function indexed(names: readonly string[], indices = new Map<string, number>(), from = 0) {
   // An empty name holds the place of a word that was removed.
-  for (let i = 0; i < names.length; i++) if (names[i] !== "") indices.set(names[i], i);
+  for (let i = from; i < names.length; i++) if (names[i] !== "") indices.set(names[i], i);
   return indices;
-};
+}
+
+/** In an order that tells nothing. */
+export const sortedExceptions = (exceptions: Iterable<[string, string]>) =>
+  [...exceptions].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** A vocabulary's look-up tables, and the way from a word to its key once training is over. */
 export class Lexicon {
@@ -20,7 +23,7 @@ export class Lexicon {
 
   constructor(
     readonly analyzer: Analyzer,
-    readonly saved: SavedVocabulary,
+    private saved: SavedVocabulary,
   ) {
     this.keys = indexed(saved.keys);
     this.tags = indexed(saved.tags);
@@ -34,14 +37,14 @@ export class Lexicon {
   }
 
   /** The keys that a folded word could have, the likeliest first. None if it is dropped. */
-  guesses(word: string): string[] {
+  guesses(word: string, moreExceptions?: ReadonlyMap<string, string>): string[] {
     const { analyzer } = this;
     const keysOf = (spelling: string) =>
       analyzer.candidates(spelling).flatMap((language) => analyzer.keyOf(spelling, language) ?? []);
     const keys = keysOf(word);
     if (keys.length === 0) return keys;
     const bare = analyzer.unaccented(word);
-    const exception = this.exceptions.get(bare);
+    const exception = this.exceptions.get(bare) ?? moreExceptions?.get(bare);
     if (exception !== undefined) return [exception];
     const shorter = analyzer.doubtfulKey(keys[0]);
     return [...(bare === word ? [] : keysOf(bare)), ...keys, ...(shorter ? [shorter] : [])];
@@ -66,9 +69,14 @@ export class Lexicon {
     }
   }
 
-  /** The exceptions to save, in an order that tells nothing. */
-  get sortedExceptions(): [string, string][] {
-    return [...this.exceptions].sort(([a], [b]) => (a < b ? -1 : 1));
+  /** Takes in what `longer` has after the end of each list. */
+  extend(longer: SavedVocabulary): this {
+    indexed(longer.keys, this.keys, this.saved.keys.length);
+    indexed(longer.tags, this.tags, this.saved.tags.length);
+    if (this.#words) indexed(longer.words, this.#words, this.saved.words.length);
+    for (const [word, key] of longer.exceptions) this.exceptions.set(word, key);
+    this.saved = longer;
+    return this;
   }
 
   /** The index of the one word or phrase that `spelling` is a form of. */

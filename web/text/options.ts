@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { LIMITS } from "../core/limits.js";
-import { optionsOf, whole } from "../core/options.js";
+import { oneOf, optionsOf, whole } from "../core/options.js";
 import { LANGUAGE_CODES, codeOf } from "./language.js";
 
 const LANGUAGE = `"auto", a BCP 47 tag, or a list of them, in one of the languages ${LANGUAGE_CODES.join(", ")} ("und" is for any other)`;
@@ -43,6 +43,7 @@ export const textOptions = v.optional(
     stem: v.optional(flag, true),
     minDocuments: v.optional(whole(1, LIMITS.documents)),
     maxWords: v.optional(whole(1, Number.MAX_SAFE_INTEGER)),
+    wordsBy: v.optional(oneOf(["documents", "tf-idf"])),
     phrases: v.optional(flag, false),
     pairs: v.optional(flag),
     ...v.entriesFromList(SWITCHES, v.optional(flag, true)),

@@ -4,7 +4,7 @@ import type { CheckedDocument } from "../contract/documents.js";
 import type { Analyzer } from "./analyzer.js";
 import { EMOJI, LEADING, NAME, SIGNED } from "./forms.js";
 import { Keys } from "./keys.js";
-import { Lexicon } from "./lexicon.js";
+import { Lexicon, sortedExceptions } from "./lexicon.js";
 import { type TextSettings, maxWordsOf, textOptions } from "./options.js";
 import { findPhrases, joinPhrases, phraseKey } from "./phrases.js";
 import { type SavedVocabulary, TEXT_VERSION } from "./saved.js";
@@ -77,7 +77,7 @@ export function* selectVocabulary(
   const minDocuments = settings.minDocuments ?? (yield* gentleCutOff(counted, wanted, meter));
   const minTagUses = yield* gentleCutOff(keyed.tags, Math.min(minDocuments, LEAST_TAG_USES), meter);
   const maxWords = rareWords ? (settings.maxWords ?? Infinity) : maxWordsOf(settings);
-  const words = select(counted, minDocuments, maxWords);
+  const words = select(counted, minDocuments, maxWords, settings.wordsBy);
   const tags = select(keyed.tags, minTagUses, rareWords ? Infinity : MOST_TAGS);
   if (meter.spend(100 * (words.keys.length + tags.keys.length))) yield;
 
@@ -102,7 +102,7 @@ export function* selectVocabulary(
       lexicon.pin(word, key);
       if (meter.spend(500)) yield;
     }
-    saved.exceptions = lexicon.sortedExceptions;
+    saved.exceptions = sortedExceptions(lexicon.exceptions);
   }
   return {
     vocabulary: new Vocabulary(analyzer, saved, keyed.scanner),

@@ -29,7 +29,8 @@ export function keepUsed(saved: SavedVocabulary, used: Used, fixed: Record<keyof
   if (words.isSame && tags.isSame) return { saved, ...indices };
 
   const keys = words.pick(saved.keys);
-  const kept = new Set(keys);
+  const { exceptions, names } = saved;
+  const kept = new Set(saved.phrases.length + exceptions.length + names.length > 0 ? keys : []);
   const phrases = saved.phrases.filter(([first, second]) => kept.has(phraseKey(first, second)));
   for (const [first, second] of phrases) kept.add(first).add(second);
   const pruned: SavedVocabulary = {
@@ -38,8 +39,8 @@ export function keepUsed(saved: SavedVocabulary, used: Used, fixed: Record<keyof
     words: words.pick(saved.words),
     tags: tags.pick(saved.tags),
     phrases,
-    exceptions: saved.exceptions.filter(([, key]) => kept.has(key)),
-    names: saved.names.filter((name) => kept.has(name)),
+    exceptions: exceptions.filter(([, key]) => kept.has(key)),
+    names: names.filter((name) => kept.has(name)),
     passages: keys.some(Boolean) ? saved.passages : [],
   };
   return { saved: pruned, ...indices };

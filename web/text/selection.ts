@@ -2,6 +2,7 @@
 import { isAscii } from "./accents.js";
 import { SIGNED } from "./forms.js";
 import type { Keys } from "./keys.js";
+import type { TextSettings } from "./options.js";
 import { type Scanned, formOf } from "./scanner.js";
 import type { Meter, Steps } from "./steps.js";
 
@@ -48,22 +49,37 @@ export function* gentleCutOff(
   return cutOff;
 }
 
-/** Keeps at most `most` of the keys that have a frequency of `least`, the most frequent first. */
+/** Each key's uses times log(documents / documents that have it), as in Wang and Blei (2011). */
+function tfIdfOf({ scanned: { forms, offsets }, keys, frequencies }: Counted): Float64Array {
+  const uses = new Float64Array(frequencies.length);
+  keys.ofForm.forEach((key, form) => key >= 0 && (uses[key] += forms.uses[form]));
+  // Rounded, as engines differ in the last bit of a logarithm.
+  return uses.map((sum, key) =>
+    Math.fround(sum * Math.log((offsets.length - 1) / frequencies[key])),
+  );
+}
+
+/** Keeps the best `most` of the keys that have a frequency of `least`. */
 export function select(
-  { scanned, keys, frequencies }: Counted,
+  counted: Counted,
   least: number,
   most: number,
+  by?: TextSettings["wordsBy"],
 ): Selection {
-  const eligible = frequencies.filter((frequency) => frequency >= least);
+  const { scanned, keys, frequencies } = counted;
+  const scores = by === "tf-idf" ? tfIdfOf(counted) : new Float64Array(frequencies);
+  const eligible = scores.filter((_, key) => frequencies[key] >= least);
   const isCut = eligible.length > most;
-  const lowest = isCut ? eligible.sort()[eligible.length - most] : least;
-  let tied = isCut ? eligible.lastIndexOf(lowest) - (eligible.length - most) + 1 : Infinity;
+  const lowest = isCut ? eligible.sort()[eligible.length - most] : -1;
+  let tied = isCut ? eligible.lastIndexOf(lowest) - (eligible.length - most) + 1 : 0;
 
   const kept: string[] = [];
   const termOfKey = new Int32Array(frequencies.length).fill(-1);
-  for (const name of keys.names.filter((_, key) => frequencies[key] >= lowest).sort()) {
+  const isCandidate = (_: string, key: number) =>
+    frequencies[key] >= least && scores[key] >= lowest;
+  for (const name of keys.names.filter(isCandidate).sort()) {
     const key = keys.indexOf(name);
-    if (frequencies[key] > lowest || tied-- > 0) termOfKey[key] = kept.push(name) - 1;
+    if (scores[key] > lowest || tied-- > 0) termOfKey[key] = kept.push(name) - 1;
   }
   const termOfForm = new Int32Array(keys.ofForm);
   for (let form = 0; form < termOfForm.length; form++) {

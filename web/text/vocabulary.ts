@@ -66,6 +66,14 @@ export class Vocabulary {
     return (this.#lexicon ??= new Lexicon(this.analyzer, this.#saved));
   }
 
+  /** A vocabulary with more words and tags after these. It takes over the tables, which are slow to build. */
+  extendedTo(saved: SavedVocabulary): Vocabulary {
+    const longer = new Vocabulary(this.analyzer, saved, this.scanner);
+    longer.#lexicon = this.#lexicon?.extend(saved);
+    this.#lexicon = undefined;
+    return longer;
+  }
+
   /** An empty vocabulary of the same languages that keeps stop words, single letters and numbers. */
   verbatim({ stem = this.settings.stem } = {}): Vocabulary {
     const settings = { ...this.settings, stem, phrases: false, maxWords: undefined };
