@@ -101,3 +101,28 @@ it("gives Spark's own scores from a model that Spark saved", async () => {
   ).rejects.toThrow("factors[1]");
   await expect(importFactors({ items: [1], factors: [[1]] }, {})).rejects.toThrow("regParam");
 });
+
+it("ranks an item with no evidence above a negative score, and fallbacks last", async () => {
+  const rare = ["rare", "d1"].map((item) => ({ user: "one", item }));
+  using model = await trainRecommender(
+    { interactions: [...interactions, ...rare] },
+    { method: "ease", regularization: 1, popularityPenalty: 0, neighbors: 30 },
+  );
+  const list = await model.recommend({ history: ["d0"] }, { count: Infinity });
+  expect(list.filter(({ fallback }) => fallback)).toEqual([
+    expect.objectContaining({ item: "rare" }),
+  ]);
+  expect(list.at(-1).item).toBe("rare");
+  expect([...new Set(list.slice(0, -1).map(({ score }) => Math.sign(score)))]).toEqual([1, 0, -1]);
+});
+
+it("refuses a column that has a row's name for it", async () => {
+  const columns = { users: [1], items: ["a"], weight: [3] };
+  await expect(trainRecommender({ interactions: columns })).rejects.toThrow('Name it "weights"');
+});
+
+it("gives Hu's plain ridge its own default, and finds the planted tastes", async () => {
+  using model = await trainRecommender({ interactions }, { method: "wmf", ridge: "plain" });
+  expect(model.report.options.regularization).toBeGreaterThan(1);
+  expect(subjectOf((await model.recommend({ history }))[0].item)).toBe(0);
+});

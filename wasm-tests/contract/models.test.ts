@@ -80,11 +80,9 @@ describe.each(CASES)("$name", (each) => {
       });
     }));
 
-  it("loads from int8, in a file that is no larger", () =>
+  it("loads from int8", () =>
     withModel(train(each), async (model) => {
       const small = await model.save({ precision: "int8" });
-      // A tensor of scales has an entry in the header, which a tiny model does not win back.
-      expect(small.length).toBeLessThan((await model.save()).length + 1000);
       expect(nonFinite(await withModel(loadModel(small), answersOf))).toEqual([]);
     }));
 
@@ -143,3 +141,20 @@ describe.each(CASES)("$name", (each) => {
     expect(await withModel(train(each), (model) => model.kind)).toBe(each.kind);
   });
 });
+
+it.each(CASES.filter(({ name }) => ["wmf", "ease", "mult-vae", "ncf"].includes(name)))(
+  "$name takes under two thirds of its size at int8",
+  (each) =>
+    withModel(
+      train(
+        each,
+        plantedData(200, 300),
+        each.name === "ease" || each.name === "wmf" ? {} : { latent: 32, epochs: 1, validation: 0 },
+      ),
+      async (model) => {
+        expect((await model.save({ precision: "int8" })).length).toBeLessThan(
+          (2 / 3) * (await model.save()).length,
+        );
+      },
+    ),
+);

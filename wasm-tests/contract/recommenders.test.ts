@@ -112,6 +112,50 @@ describe.each(casesOf("recommender"))("$name", (each) => {
     );
   });
 
+  it.runIf(hasLog)("counts a bare id as the log's usual weight, whatever its unit", async () => {
+    const weighted = (unit) => ({
+      ...data,
+      interactions: data.interactions.map((row, i) => ({
+        ...row,
+        weight: unit * [1, 2, 2, 8][i % 4],
+      })),
+    });
+    const ask = (unit) =>
+      withModel(train(each, weighted(unit)), async (trained) =>
+        withModel(loadModel(await trained.save()), (loaded) =>
+          loaded.recommendMany([
+            { history },
+            { history: history.map((item) => ({ item, weight: 2 * unit })) },
+            { history: history.map((item) => ({ item, weight: 1, relative: true })) },
+          ]),
+        ),
+      );
+    const [bare, ...others] = [...(await ask(1)), ...(await ask(1800))];
+    for (const other of others) expect(other).toEqual(bare);
+  });
+
+  it("filters by fields, limits groups, and keeps both through saving", async () => {
+    const numberOf = (id) => Number(id.slice(1));
+    const bytes = await withModel(loadModel(await model.save()), async (copy) => {
+      await copy.setFields(
+        catalogue.map((id) => ({ id, group: numberOf(id) % 4, fields: { price: numberOf(id) } })),
+      );
+      return copy.save();
+    });
+    await withModel(loadModel(bytes), async (loaded) => {
+      const cheap = full
+        .filter(({ item }) => numberOf(item) <= 30)
+        .map((result) => ({ ...result, fields: { price: numberOf(result.item) } }));
+      const where = { price: { max: 30 } };
+      expect(idsOf(await loaded.recommend({ history }, { where }))).toEqual(
+        idsOf(cheap.slice(0, 10)),
+      );
+      const [first, ...rest] = await loaded.recommend({ history }, { where, perGroup: 1 });
+      expect(first).toEqual(cheap[0]);
+      expect([first, ...rest].map(({ item }) => numberOf(item) % 4).sort()).toEqual([0, 1, 2, 3]);
+    });
+  });
+
   it("removes items for good", async () => {
     const gone = full[0].item;
     const bytes = await withModel(loadModel(await model.save()), async (copy) => {

@@ -4,19 +4,32 @@ import { checkLimit } from "../core/limits.js";
 import type { Id } from "../core/types.js";
 
 /** The version of both the database and the exported file, which hold the same entries. */
-export const VERSION = 1;
+export const VERSION = 2;
 const FORMAT = "shelfwise-profile";
 
+/** `relative` marks a weight that nobody gave, which counts as that many of a log's usual ones. */
+export type Liking = { weight: number; relative?: true };
+
 /** What the profile knows of one item. `time` is in milliseconds since 1970. */
-export type Entry =
-  { item: Id; time: number; weight: number } | { item: Id; time: number; disliked: true };
+export type Entry = { item: Id; time: number } & (Liking | { disliked: true });
+
+/** Version 1 stored an entry with no weight as one of weight 1. */
+export const fromVersion1 = (entry: Entry): Entry =>
+  "weight" in entry && entry.weight === 1 ? { ...entry, relative: true } : entry;
 
 const finite = v.pipe(v.number(), v.finite());
 const item = v.union([v.string(), finite]);
 
 const HEADER = v.object({ format: v.literal(FORMAT), version: v.pipe(finite, v.minValue(1)) });
 const BODY = v.object({
-  history: v.array(v.object({ item, time: finite, weight: v.pipe(finite, v.minValue(0)) })),
+  history: v.array(
+    v.object({
+      item,
+      time: finite,
+      weight: v.pipe(finite, v.minValue(0)),
+      relative: v.optional(v.literal(true)),
+    }),
+  ),
   dislikes: v.array(v.object({ item, time: finite })),
 });
 
@@ -60,7 +73,8 @@ export async function deserialize(exported: string | Blob): Promise<Entry[]> {
   }
   const { history, dislikes } = body.output;
   checkLimit("items", history.length + dislikes.length, "items in the profile");
-  return [...history, ...dislikes.map((entry) => ({ ...entry, disliked: true as const }))];
+  const likes = value.version === 1 ? history.map(fromVersion1) : history;
+  return [...likes, ...dislikes.map((entry) => ({ ...entry, disliked: true as const }))];
 }
 
 export function newerFormat(): ShelfwiseError {

@@ -9,23 +9,27 @@ import { checkId } from "../core/ids.js";
 import { checkLimit } from "../core/limits.js";
 import { between, optionsOf, parseOptions } from "../core/options.js";
 import type { Id } from "../core/types.js";
-import { type Entry, deserialize, serialize } from "./format.js";
-import { Store } from "./store.js";
+import { type Entry, type Liking, deserialize, serialize } from "./format.js";
+import { Store, keyOf, putInOrder } from "./store.js";
 
 /** What `recommend` takes as its first argument. */
 export interface ProfileQuery {
-  /** Oldest first. */
-  history: { item: Id; weight: number }[];
+  /** One entry for each item, in order of last use. One that was added with no weight is `relative`. */
+  history: { item: Id; weight: number; relative?: true }[];
   dislikes: Id[];
 }
 
 /** It holds item ids and nothing of any model, so it outlives a model update. */
 export interface Profile {
   /**
-   * Puts items in the history, in place of any earlier entry or dislike.
-   * `weight` is 1 by default, and `time` is now.
+   * Puts items in the history, in place of any earlier entry or dislike. Without a `weight`, an item
+   * counts as much as is usual in a model's log. `time` is now by default. `accumulate` adds to an
+   * entry's weight, so that a view does not erase a purchase; beside a given weight, none counts as 1.
    */
-  add(items: Id | Iterable<Id>, options?: { weight?: number; time?: number | Date }): Promise<void>;
+  add(
+    items: Id | Iterable<Id>,
+    options?: { weight?: number; time?: number | Date; accumulate?: boolean },
+  ): Promise<void>;
   /** Marks items as disliked, and takes them out of the history. */
   dislike(items: Id | Iterable<Id>): Promise<void>;
   /** Forgets items, whether liked or disliked. */
@@ -42,10 +46,12 @@ export interface Profile {
 }
 
 const DAY = 86_400_000;
+const MOST_WEIGHT = 1e9;
 const A_TIME = "a Date, or milliseconds since 1970";
 
 const ADD_OPTIONS = optionsOf({
-  weight: v.optional(between(0, 1e9), 1),
+  weight: v.optional(between(0, MOST_WEIGHT)),
+  accumulate: v.optional(v.boolean("true or false"), false),
   time: v.optional(
     v.pipe(v.union([v.number(), v.date()], A_TIME), v.transform(Number), v.finite(A_TIME)),
     () => Date.now(),
@@ -70,13 +76,18 @@ export async function openProfile(name = "default"): Promise<Profile> {
   }
   const store = new Store(`shelfwise-profile:${name}`);
   await store.use(() => undefined);
-  const put = (added: Entry[]) =>
-    store.write((entries) => Promise.all(added.map((entry) => entries.put(entry, keyOf(entry)))));
+  const put = (added: Entry[]) => store.write((entries) => putInOrder(entries, added));
 
   return {
     async add(items, options) {
-      const { weight, time } = parseOptions(ADD_OPTIONS, options, "profile.add");
-      await put(idsOf(items).map((item) => ({ item, time, weight })));
+      const { weight, time, accumulate } = parseOptions(ADD_OPTIONS, options, "profile.add");
+      const liking: Liking = weight === undefined ? { weight: 1, relative: true } : { weight };
+      const added = idsOf(items).map((item) => ({ item, time, ...liking }));
+      if (!accumulate) return put(added);
+      await store.write(async (entries) => {
+        for (const entry of added)
+          await putInOrder(entries, [joined(await entries.get(keyOf(entry)), entry)]);
+      });
     },
     async dislike(items) {
       await put(idsOf(items).map((item) => ({ item, time: Date.now(), disliked: true })));
@@ -98,7 +109,7 @@ export async function openProfile(name = "default"): Promise<Profile> {
           (entry) => entry.time > (times.get(keyOf(entry)) ?? -Infinity),
         );
         later.sort((a, b) => a.time - b.time);
-        await Promise.all(later.map((entry) => entries.put(entry, keyOf(entry))));
+        await putInOrder(entries, later);
       });
     },
     erase: () => store.write((entries) => entries.clear()),
@@ -112,8 +123,14 @@ export async function openProfile(name = "default"): Promise<Profile> {
   };
 }
 
-function keyOf({ item }: Entry): string {
-  return String(item);
+function joined(earlier: Entry | undefined, added: Entry & Liking): Entry {
+  if (!earlier || !("weight" in earlier)) return added;
+  return {
+    item: added.item,
+    time: Math.max(earlier.time, added.time),
+    weight: Math.min(earlier.weight + added.weight, MOST_WEIGHT),
+    ...(earlier.relative && added.relative && { relative: true }),
+  };
 }
 
 function idsOf(items: Id | Iterable<Id>): Id[] {
@@ -130,7 +147,8 @@ function queryOf(entries: readonly Entry[], halfLife: number): ProfileQuery {
     if ("weight" in entry) {
       // An entry from a device whose clock runs ahead must not grow.
       const age = Math.max(0, now - entry.time);
-      query.history.push({ item: entry.item, weight: entry.weight * 2 ** (-age / halfLife) });
+      const { time, ...liked } = entry;
+      query.history.push({ ...liked, weight: entry.weight * 2 ** (-age / halfLife) });
     } else {
       query.dislikes.push(entry.item);
     }

@@ -7,11 +7,13 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ShelfwiseError } from "../core/errors.js";
 import { openProfile } from "./index.js";
 
-const GOLDEN = readFileSync(new URL("golden/profile-1.json", import.meta.url), "utf8");
+const [FIRST, GOLDEN] = [1, 2].map((version) =>
+  readFileSync(new URL(`golden/profile-${version}.json`, import.meta.url), "utf8"),
+);
 const GOLDEN_QUERY = {
   history: [
     { item: 7, weight: 2 },
-    { item: "007", weight: 1 },
+    { item: "007", weight: 1, relative: true },
   ],
   dislikes: ["__proto__"],
 };
@@ -30,7 +32,7 @@ test("an item is in the history, disliked, or forgotten", async () => {
   await profile.remove("7");
   expect(await (await openProfile()).read()).toEqual({
     history: [
-      { item: "a", weight: 1 },
+      { item: "a", weight: 1, relative: true },
       { item: "c", weight: 3 },
     ],
     dislikes: ["b"],
@@ -41,14 +43,17 @@ test("an item is in the history, disliked, or forgotten", async () => {
   expect(await profile.read()).toEqual(empty);
 });
 
-test("the golden export loads, decays, and exports as the same text", async () => {
-  await profile.import(new Blob([GOLDEN]));
-  expect(await profile.read()).toEqual(GOLDEN_QUERY);
-  expect(await profile.export()).toBe(GOLDEN);
-  vi.spyOn(Date, "now").mockReturnValue(1700864000000);
-  const { history } = await profile.read({ halfLifeDays: 5 });
-  expect(history.map(({ weight }) => weight)).toEqual([0.5, 1]);
-});
+test.each([FIRST, GOLDEN])(
+  "golden export %# loads, decays, and exports in the current format",
+  async (text) => {
+    await profile.import(new Blob([text]));
+    expect(await profile.read()).toEqual(GOLDEN_QUERY);
+    expect(await profile.export()).toBe(GOLDEN);
+    vi.spyOn(Date, "now").mockReturnValue(1700864000000);
+    const { history } = await profile.read({ halfLifeDays: 5 });
+    expect(history.map(({ weight }) => weight)).toEqual([0.5, 1]);
+  },
+);
 
 test("a database of version 1 loads", async () => {
   const database = await openDB("shelfwise-profile:golden", 1, {
@@ -69,17 +74,17 @@ test("an import merges, and the later entry wins", async () => {
   await profile.import(GOLDEN);
   await profile.import(GOLDEN);
   expect(await profile.read()).toEqual({
-    history: [{ item: "007", weight: 1 }],
+    history: [{ item: "007", weight: 1, relative: true }],
     dislikes: ["__proto__", 7],
   });
 });
 
 test("a later release's export or database is refused by name", async () => {
   const newer = { code: "newer-format" };
-  await expect(profile.import(GOLDEN.replace('"version":1', '"version":2'))).rejects.toMatchObject(
+  await expect(profile.import(GOLDEN.replace('"version":2', '"version":3'))).rejects.toMatchObject(
     newer,
   );
-  (await openDB("shelfwise-profile:default", 2)).close();
+  (await openDB("shelfwise-profile:default", 3)).close();
   await expect(profile.read()).rejects.toMatchObject(newer);
 });
 
@@ -113,4 +118,36 @@ test("bad input is refused whole", async () => {
 test("without IndexedDB, opening says so", async () => {
   vi.stubGlobal("indexedDB", undefined);
   await expect(openProfile()).rejects.toMatchObject({ code: "storage-failed" });
+});
+
+test("entries are in order of last use, also within one millisecond", async () => {
+  vi.spyOn(Date, "now").mockReturnValue(5);
+  await profile.add(["z", "m", "a"]);
+  await profile.add("m");
+  const order = async (from) => (await from.read()).history.map(({ item }) => item);
+  expect(await order(profile)).toEqual(["z", "a", "m"]);
+  const copy = await openProfile("copy");
+  await copy.import(await profile.export());
+  expect(await order(copy)).toEqual(["z", "a", "m"]);
+});
+
+test("with accumulate, a view does not erase a purchase", async () => {
+  await profile.add("bought", { weight: 5 });
+  await profile.dislike("changed");
+  await profile.add(["seen", "seen", "changed", "bought"], { accumulate: true });
+  expect(await profile.read()).toEqual({
+    history: [
+      { item: "seen", weight: 2, relative: true },
+      { item: "changed", weight: 1, relative: true },
+      { item: "bought", weight: 6 },
+    ],
+    dislikes: [],
+  });
+});
+
+test("a full quota is named", async () => {
+  vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(() => {
+    throw new DOMException("", "QuotaExceededError");
+  });
+  await expect(profile.add("a")).rejects.toThrow("failed (QuotaExceededError)");
 });

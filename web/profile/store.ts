@@ -1,13 +1,26 @@
 import { type DBSchema, type IDBPDatabase, type IDBPObjectStore, openDB } from "idb";
 import { ShelfwiseError, messageOf } from "../core/errors.js";
-import { type Entry, VERSION, newerFormat } from "./format.js";
+import { type Entry, VERSION, fromVersion1, newerFormat } from "./format.js";
 
 /** One record for each item, keyed by its id as text, so that two tabs never rewrite a shared list. */
 interface Schema extends DBSchema {
-  entries: { key: string; value: Entry };
+  /** `turn` orders the entries that have the same time. */
+  entries: { key: string; value: Entry & { turn?: number }; indexes: { time: number } };
 }
 
 export type Entries = IDBPObjectStore<Schema, ["entries"], "entries", "readwrite">;
+
+export const keyOf = ({ item }: Pick<Entry, "item">) => String(item);
+
+/** Stores entries in place of any for the same items, each after all that have its time. */
+export async function putInOrder(entries: Entries, added: Entry[]): Promise<void> {
+  const times = [...new Set(added.map(({ time }) => time))];
+  const equals = await Promise.all(times.map((time) => entries.index("time").getAll(time)));
+  const last = equals.flat().reduce((most, { turn = 0 }) => Math.max(most, turn), 0);
+  await Promise.all(
+    added.map((entry, i) => entries.put({ ...entry, turn: last + 1 + i }, keyOf(entry))),
+  );
+}
 
 /** A profile's database. It reconnects after the browser or another tab has closed it. */
 export class Store {
@@ -18,7 +31,9 @@ export class Store {
   /** Oldest first. */
   async read(): Promise<Entry[]> {
     const entries = await this.use((database) => database.getAll("entries"));
-    return entries.sort((a, b) => a.time - b.time);
+    return entries
+      .sort((a, b) => a.time - b.time || (a.turn ?? 0) - (b.turn ?? 0))
+      .map(({ turn, ...entry }) => entry);
   }
 
   /** Makes the change wholly or not at all, and then tells every tab. */
@@ -54,7 +69,20 @@ export class Store {
 
   #connect(): Promise<IDBPDatabase<Schema>> {
     return openDB<Schema>(this.name, VERSION, {
-      upgrade: (database) => void database.createObjectStore("entries"),
+      upgrade(database, earlier, _, transaction) {
+        const entries =
+          earlier === 0
+            ? database.createObjectStore("entries")
+            : transaction.objectStore("entries");
+        entries.createIndex("time", "time");
+        // A failure aborts the upgrade, and so fails the opening.
+        entries
+          .getAll()
+          .then((all) =>
+            Promise.all(all.map((entry) => entries.put(fromVersion1(entry), keyOf(entry)))),
+          )
+          .catch(() => undefined);
+      },
       // Staying open would stall a later release's upgrade in another tab.
       blocking: () => this.#disconnect(),
       terminated: () => this.#disconnect(),

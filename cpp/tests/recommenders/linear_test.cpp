@@ -117,6 +117,30 @@ TEST_CASE("an epoch of alternating least squares matches dense solves, with a pr
   }
 }
 
+TEST_CASE("WMF with the plain ridge ends at a minimum of Hu's objective") {
+  // Σ c · (p − u·v)² + λ · (|u|² + |v|²), with c = 1 + α · r. Ours is that over α.
+  constexpr float kAlpha = 5;
+  constexpr float kLambda = 4;
+  Random random(6);
+  const SparseMatrix x = plantedGroups(30, 18, 3, 0.7F, 0.1F, random);
+  Context context;
+  const RecommenderPtr model =
+      trainWmf(context, x, {3, 200, kLambda / kAlpha, 1 / kAlpha, Ridge::kPlain}).finish();
+  const Matrix items = model->tensors().matrix("items");
+  const RowObjective hu{1, kAlpha, kLambda, 0};
+  Matrix users(x.rows, 3);
+  for (int user = 0; user < x.rows; ++user) {
+    std::ranges::copy(plainRow(items, x.row(user), hu, Floats(3)), users.row(user).begin());
+    CHECK(largestDifference(users.row(user),
+                            dynamic_cast<FactorModel&>(*model).userOf(x.row(user))) < 1e-4F);
+  }
+  const SparseMatrix byItem = transposed(x);
+  for (int item = 0; item < x.columns; ++item) {
+    CHECK(largestDifference(items.row(item), plainRow(users, byItem.row(item), hu, Floats(3))) <
+          5e-3F);
+  }
+}
+
 TEST_CASE("a history is folded in exactly, and a blend's contributions add up to its score") {
   Random random(5);
   const SparseMatrix x = randomSparse(30, 20, 0.4F, random, 3);
