@@ -5,6 +5,8 @@
 #include "recommenders/linear/item_weights.h"
 #include "recommenders/linear/slim.h"
 #include "recommenders/popularity.h"
+#include "recommenders/sequence/next_item.h"
+#include "recommenders/sequence/ordered.h"
 #include "recommenders/subset.h"
 
 namespace shelfwise::bindings {
@@ -31,6 +33,9 @@ EMSCRIPTEN_BINDINGS(recommenders) {
   bindMethod<trainEase, loadItemWeights>("ease");
   bindMethod<trainSlim, loadItemWeights>("slim");
   bindMethod<trainWmf, FactorModel::load>("wmf");
+  bindMethod<trainNextItem, loadNextItem>("next-item");
+  bindFunction("reweighNextItem", reweighNextItem);
+  bindFunction("makeOrdered", makeOrdered);
   bindTask("importSparkFactors", [](Context& context, Matrix items, float alpha, float regParam) {
     return FactorModel::make(context, std::move(items), {1, alpha, 0, regParam}, {true});
   });

@@ -84,15 +84,16 @@ LogPtr decayLog(const Log& log, float halfLife) {
   return decayed;
 }
 
-Floats recentUsers(const Log& log, float halfLife) {
+Floats recentUsers(const Log& log, float halfLife, float youngest, float oldest) {
   const SparseMatrix& events = log.entries();
   std::vector<double> sums(events.columns);
   Ints lastUser(events.columns, -1);
   for (int user = 0; user < events.rows; ++user) {
     for (int at = events.offsets[user + 1] - 1; at >= events.offsets[user]; --at) {
       const int item = events.indices[at];
-      if (std::exchange(lastUser[item], user) != user)
-        sums[item] += std::exp2(-log.ages[at] / halfLife);
+      const float age = log.ages[at];
+      if (age < youngest || age > oldest || std::exchange(lastUser[item], user) == user) continue;
+      sums[item] += std::exp2((youngest - age) / halfLife);
     }
   }
   return {sums.begin(), sums.end()};

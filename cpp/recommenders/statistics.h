@@ -46,7 +46,8 @@ LogPtr narrowLog(const Log& log, const Ints& members, bool keepsNumbers);
 /// Halves the weights with each `halfLife` of age.
 LogPtr decayLog(const Log& log, float halfLife);
 
-/// Each item's users, of whom each counts 2^(−age / halfLife) by their latest use of it.
-Floats recentUsers(const Log& log, float halfLife);
+/// Each item's users, of whom each counts 2^(−age / halfLife) by their latest use of it. Only
+/// the entries with an age from `youngest` to `oldest` are read, and ages count from `youngest`.
+Floats recentUsers(const Log& log, float halfLife, float youngest, float oldest);
 
 }  // namespace shelfwise

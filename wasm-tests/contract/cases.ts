@@ -28,7 +28,7 @@ const SMALL_NETWORK = { latent: 8, epochs: 30 };
 const FEW_TOPICS = { topics: 4 };
 
 /** Sizes that suit the planted data, for the methods whose defaults would be slow. */
-const SMALL = {
+const SMALL: Record<string, object> = {
   "mult-vae": { ...SMALL_NETWORK, hidden: 16 },
   "mult-dae": SMALL_NETWORK,
   cdae: SMALL_NETWORK,
@@ -39,7 +39,7 @@ const SMALL = {
   "mm-ctr": FEW_TOPICS,
 };
 
-const recommender = ({ name: method, reads }): Case => ({
+const recommender = ({ name: method, reads }: (typeof METHODS)[number]): Case => ({
   name: method === "auto" ? `auto-${reads}` : method,
   kind: "recommender",
   reads,

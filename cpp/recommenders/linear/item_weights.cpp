@@ -38,10 +38,8 @@ class ItemWeights final : public Recommender {
   Floats contributions(const History& history, int item) const override {
     Floats terms(history.size());
     for (int at = 0; at < history.size(); ++at) {
-      const SparseRow row = weights_.row(history.indices[at]);
-      const auto found = std::ranges::lower_bound(row.indices, item);
-      if (found == row.indices.end() || *found != item) continue;
-      terms[at] = confidence_(history.values[at]) * row.values[found - row.indices.begin()];
+      terms[at] =
+          confidence_(history.values[at]) * valueAt(weights_.row(history.indices[at]), item);
     }
     return terms;
   }
@@ -67,6 +65,12 @@ RecommenderPtr loadItemWeights(const Tensors& tensors) {
   SparseMatrix weights = tensors.sparse("weights");
   requireIntact(weights.rows == weights.columns, "a square matrix of weights");
   return makeItemWeights(std::move(weights));
+}
+
+float valueAt(SparseRow row, int column) {
+  const auto found = std::ranges::lower_bound(row.indices, column);
+  return found != row.indices.end() && *found == column ? row.values[found - row.indices.begin()]
+                                                        : 0;
 }
 
 void RowCollector::keepLargest(int row, int count, std::span<const float> values,

@@ -14,6 +14,9 @@ namespace shelfwise {
 RecommenderPtr makeItemWeights(SparseMatrix weights);
 RecommenderPtr loadItemWeights(const Tensors& tensors);
 
+/// 0 where the row has no such entry.
+float valueAt(SparseRow row, int column);
+
 /// The rows of a sparse matrix, which threads fill in any order.
 class RowCollector {
  public:

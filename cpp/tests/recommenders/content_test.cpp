@@ -20,7 +20,7 @@ constexpr int kItems = 30;
 
 Floats scoresOf(const Recommender& model, const Ints& read) {
   Floats scores(model.items());
-  model.score({read, Floats(read.size(), 1)}, scores);
+  model.score(SparseRow{read, Floats(read.size(), 1)}, scores);
   return scores;
 }
 

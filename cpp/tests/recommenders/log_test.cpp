@@ -27,7 +27,7 @@ TEST_CASE("a log keeps its order beside its sets, with a usual weight of 1") {
   CHECK(usualWeight == 4);
   CHECK(listOf(log->row(0).events.indices) == Ints{2, 0, 1, 0});
   CHECK(toDense(log->sets).values == Floats{2, 1, 1, 0, 0, 0, 0, 1, 0, 1, 1, 0});
-  CHECK(recentUsers(*log, 0.5F) == Floats{0.5F, 1.5F, 1.25F, 1});
+  CHECK(recentUsers(*log, 0.5F, 0, 1) == Floats{0.5F, 1.5F, 1.25F, 1});
   CHECK(decayLog(*log, 0.5F)->sets.values[0] == 0.75F);
 
   const LogPtr narrowed = narrowLog(*log, {1, 2}, false);

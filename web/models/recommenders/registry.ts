@@ -3,13 +3,19 @@ import type { CommonRecommenderOptions, TrainingCounts } from "../../contract/re
 import { collaborativeAuto } from "./auto/collaborative.js";
 import { contentAuto } from "./auto/content.js";
 import { hybridAuto } from "./auto/hybrid.js";
+import { withOrder } from "./auto/order.js";
 import { BLEND, loadBlend } from "./base/blend.js";
 import type { Method } from "./base/method.js";
 import type { ScorerLoader } from "./base/scorer.js";
 import { SUBSET, loadSubset } from "./base/subset.js";
 import { NAMED_METHODS } from "./methods/index.js";
 
-const ROWS = [collaborativeAuto, contentAuto, hybridAuto, ...NAMED_METHODS] as const;
+const ROWS = [
+  withOrder(collaborativeAuto),
+  contentAuto,
+  withOrder(hybridAuto),
+  ...NAMED_METHODS,
+] as const;
 type Row = (typeof ROWS)[number];
 
 export type RecommenderMethod = Row["name"];

@@ -10,13 +10,8 @@ import { type Method, type Trained, type TrainingData, defineMethod } from "../b
 import { popularity } from "../base/popularity.js";
 import type { Scorer } from "../base/scorer.js";
 import { coordinateSearch, judge } from "../base/search.js";
-import {
-  SCORER_BYTES,
-  type Settings,
-  type TunedMethod,
-  bytesForWeights,
-  isTuned,
-} from "../base/tuned-method.js";
+import type { Settings } from "../base/settings.js";
+import { SCORER_BYTES, type TunedMethod, bytesForWeights, isTuned } from "../base/tuned-method.js";
 import { NAMED_METHODS } from "../methods/index.js";
 
 const TUNED = (NAMED_METHODS as readonly Method[]).filter(isTuned);
@@ -47,6 +42,20 @@ export const blendOption = v.optional(
     v.maxLength(MOST_PARTS, `a list of at most ${MOST_PARTS} parts`),
   ),
 );
+
+export type Blend = NonNullable<v.InferOutput<typeof blendOption>>;
+
+/** What `auto` chose for a log, from the options that repeat it, as a blend. It is empty for popularity. */
+export function blendOf(options: object): Blend {
+  const { method, maxBytes, blend, ...own } = options as {
+    method: string;
+    maxBytes?: number;
+    blend?: Blend;
+  };
+  return (
+    blend ?? (method === "popularity" ? [] : [{ method: method as TunedName, weight: 1, ...own }])
+  );
+}
 
 /** For the weights: 4 to 8 MB, which a page can bear, unless the catalogue needs more. */
 export const usualBytes = (items: number) => Math.max(clamp(600 * items, 4e6, 8e6), 160 * items);
@@ -91,7 +100,13 @@ const optionsOfPart = ({ row, settings, weight }: Candidate) => ({
 });
 
 /** The best candidate, or the best weights from item to item blended with the factors. */
-async function choose(run: Run, candidates: Candidate[], split: Split, tried: Trial[]) {
+async function choose(
+  run: Run,
+  data: TrainingData,
+  candidates: Candidate[],
+  split: Split,
+  tried: Trial[],
+) {
   const tuned = [];
   for (const { row, settings } of candidates) {
     const best = await row.search(run, split, settings);
@@ -127,6 +142,17 @@ async function choose(run: Run, candidates: Candidate[], split: Split, tried: Tr
     }
     if (blend.ndcg > BLEND_MARGIN * first.ndcg)
       winner = { parts: partsAt(blend.settings.weight), ndcg: blend.ndcg };
+  }
+  if (data.onTuned) {
+    const scorers =
+      winner.parts.length > 1 && second ? [first.scorer, second.scorer] : [first.scorer];
+    const blend = blendScorer(
+      run,
+      scorers,
+      winner.parts.map(({ weight }) => weight),
+    );
+    await data.onTuned(blend, split);
+    run.free([blend.native]);
   }
   run.free(tuned.flatMap(({ scorer }) => scorer.handles));
   return winner;
@@ -171,7 +197,7 @@ export const collaborativeAuto = defineMethod({
       const { scorer } = await popularity.train(run, { ...data, log: split.training }, {});
       const baseline = await judge(run, scorer, split);
       tried.push({ method: "popularity", options: {}, ndcg: baseline.ndcg });
-      const winner = await choose(run, candidates, split, tried);
+      const winner = await choose(run, data, candidates, split, tried);
       parts = baseline.ndcg > POPULARITY_MARGIN * winner.ndcg ? [] : winner.parts;
       freeSplit(run, split);
     }

@@ -1,7 +1,7 @@
 import type * as v from "valibot";
 import type { CheckedDocument } from "../../../contract/documents.js";
 import type { Run } from "../../../wasm/run.js";
-import { type Log, logBytes } from "./log.js";
+import { type Log, type Split, logBytes } from "./log.js";
 import type { Scorer, ScorerLoader } from "./scorer.js";
 
 export interface TrainingData {
@@ -18,10 +18,14 @@ export interface TrainingData {
   maxBytes?: number;
   /** What the file holds beside the scorer. */
   overheadBytes: number;
+  /** Is shown the winner of `auto`'s search, fitted without the held-out users, before it is freed. */
+  onTuned?(scorer: Scorer, split: Split): Promise<void>;
 }
 
 export interface Trained {
   scorer: Scorer;
+  /** Answers ordered queries in its place. */
+  sequence?: Scorer;
   /**
    * The options that repeat this result with no search. They may name another `method`, and a
    * `maxBytes` that the scorer is then rounded to fit.
@@ -45,6 +49,10 @@ export interface Method<
 > {
   name: Name;
   reads: Reads;
+  /** For a row that reads interactions: it gets all the items and any documents, and applies `common` itself. */
+  getsAllItems?: boolean;
+  /** Whether, in a log without times, it takes the rows' order for the order of events. */
+  needsOrder?: boolean;
   /** Its own options, each with its range and default. */
   options: Entries;
   /** The peak of wasm memory in training, beside the log. */

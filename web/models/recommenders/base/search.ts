@@ -34,7 +34,7 @@ export async function judge(
 }
 
 /** By how many standard errors `a` leads `b` on the same users. */
-export function leadOf(a: Judged, b: Judged): number {
+export function leadOf(a: Omit<Judged, "scorer">, b: Omit<Judged, "scorer">): number {
   const lead = a.ndcg - b.ndcg;
   const variance = mean(a.byUser.map((value, user) => (value - b.byUser[user] - lead) ** 2));
   return lead && lead / Math.sqrt(variance / a.byUser.length);

@@ -12,14 +12,14 @@ const TIME_BYTES_PER_ROW = 20;
 /** Quantiles are taken from about this many entries. */
 const SAMPLE = 100_000;
 /** A few times far in the future do not age the rest. */
-const NOW_QUANTILE = 0.99;
+const NOW_QUANTILE = 0.998;
 
 /** How a log's ages, from 0 to 1, stand to the caller's times. */
 export interface Timeline {
   /** The time that an age of 1 stands for. */
   span: number;
   /** The age below which this share of the entries lies. */
-  ageAt(share: number): number;
+  ageAt: (share: number) => number;
 }
 
 export interface LogStatistics {

@@ -60,3 +60,14 @@ export async function trainCollaborative(
   if (log !== all) run.free([log.handle]);
   return { ...trained, scorer: widenScorer(run, trained.scorer, common, all.items) };
 }
+
+/** Trains any row, on the items that it may see. */
+export function trainRow(
+  run: Run,
+  row: Method,
+  data: TrainingData,
+  options: GivenOptions,
+): Promise<Trained> {
+  const isNarrowed = row.reads === "interactions" && !row.getsAllItems;
+  return (isNarrowed ? trainCollaborative : trainMethod)(run, row, data, options);
+}

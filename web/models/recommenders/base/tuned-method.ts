@@ -1,36 +1,13 @@
 // A method that is one C++ trainer of a log, whose open settings are chosen by trying them.
-import * as v from "valibot";
-import { between } from "../../../core/options.js";
+import type * as v from "valibot";
 import type { NativeTasks } from "../../../wasm/bindings.js";
 import type { Handle } from "../../../wasm/module.js";
 import type { Run } from "../../../wasm/run.js";
 import { type Log, type Split, freeSplit, holdOut } from "./log.js";
 import type { Method, OptionsFrom, TrainingData } from "./method.js";
 import { type Scorer, nativeScorer } from "./scorer.js";
-import { type Knob, coordinateSearch, judge, trialsFor } from "./search.js";
-
-/** Follows the log and the options that were given. The weights are to take at most `bytes`, once rounded. */
-type Default<Value> = (log: Log, bytes: number, given: Settings) => Value;
-
-/** An option with its default. */
-export const setting = <Schema extends v.GenericSchema>(
-  schema: Schema,
-  usual: Default<v.InferOutput<Schema>>,
-) => Object.assign(v.optional(schema), { usual });
-
-/** An option that is searched for from its default, in steps of `factor`, unless it is given. */
-export const searched = (
-  range: readonly [number, number],
-  factor: number,
-  usual: Default<number>,
-  least = range[0],
-) => Object.assign(setting(between(least, range[1]), usual), { knob: { factor, range } });
-
-export type Settings = Record<string, unknown>;
-type Entries = Record<
-  string,
-  v.GenericSchema & { usual: Default<unknown>; knob?: Omit<Knob<Settings>, "name"> }
->;
+import { coordinateSearch, judge, trialsFor } from "./search.js";
+import { type Entries, type Settings, openKnobs, settle } from "./settings.js";
 
 /** The names that `bindMethod` has bound. */
 type Bound = {
@@ -96,14 +73,8 @@ export function tunedMethod<
   const { toNative, ...own } = traits as Traits<Settings> & {
     toNative?(settings: Settings): object;
   };
-  const entries = Object.entries<Entries[string]>(options);
-  const knobs = entries.flatMap(([name, { knob }]) => (knob ? { name, ...knob } : []));
-  const settle = (log: Log, bytes: number, given: Settings = {}) =>
-    Object.fromEntries(
-      entries.map(([name, { usual }]) => [name, given[name] ?? usual(log, bytes, given)]),
-    );
   const startFor = (data: TrainingData, given: Settings) =>
-    settle(data.log, bytesForWeights(data), given);
+    settle(options, data.log, bytesForWeights(data), given);
   const scorerOf = (native: Handle) => nativeScorer(name, native);
   const fit = async (run: Run, log: Log, settings: Settings) =>
     scorerOf(
@@ -116,7 +87,7 @@ export function tunedMethod<
   const search = (run: Run, split: Split, start: Settings, given: object = {}, keeps = true) =>
     coordinateSearch(run, {
       start,
-      knobs: knobs.filter(({ name }) => !(name in given)),
+      knobs: openKnobs(options, given),
       trials: trialsFor(own.work(split.training, start)),
       phase: `tuning ${name}`,
       async attempt(settings) {
@@ -132,14 +103,15 @@ export function tunedMethod<
     ...own,
     name,
     options,
-    settle,
+    settle: (log, bytes, given) => settle(options, log, bytes, given),
     fit,
     search,
     reads: "interactions",
     estimateBytes: (data, given) => own.peakBytes(data.log, startFor(data, given)),
     async train(run, data, given) {
       const start = startFor(data, given);
-      const isOpen = !(knobs[0].name in given) && trialsFor(own.work(data.log, start)) > 1;
+      const isOpen =
+        !(openKnobs(options)[0].name in given) && trialsFor(own.work(data.log, start)) > 1;
       const split = isOpen ? await holdOut(run, data.log) : undefined;
       const best = split && (await search(run, split, start, given, false));
       if (split) freeSplit(run, split);

@@ -4,6 +4,7 @@ import { compression, tfIdf, topicClusters, topicCompression } from "./content/l
 import { ease, slim } from "./item-weights.js";
 import { cdae, multDae, multVae } from "./neural/autoencoders.js";
 import { ncf } from "./neural/ncf.js";
+import { nextItem } from "./next-item.js";
 import { wmf } from "./wmf.js";
 
 /** Every method but `auto`. A row here reaches the API, `auto`, the command and the contract suite. */
@@ -16,6 +17,7 @@ export const NAMED_METHODS = [
   ease,
   wmf,
   slim,
+  nextItem,
   ctr("ctr"),
   ctr("ctr-tags"),
   ctr("mm-ctr"),

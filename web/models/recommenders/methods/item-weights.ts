@@ -4,7 +4,8 @@ import { LIMITS } from "../../../core/limits.js";
 import { clamp } from "../../../core/numbers.js";
 import { between, whole } from "../../../core/options.js";
 import type { Log } from "../base/log.js";
-import { searched, setting, tunedMethod } from "../base/tuned-method.js";
+import { searched, setting } from "../base/settings.js";
+import { tunedMethod } from "../base/tuned-method.js";
 
 const RIDGE = [0.001, 1e9] as const;
 /** The weights that a model keeps by default, however many items it has. */

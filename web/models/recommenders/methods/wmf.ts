@@ -1,7 +1,8 @@
 import { clamp } from "../../../core/numbers.js";
 import { oneOf, whole } from "../../../core/options.js";
 import type { Log } from "../base/log.js";
-import { type Settings, searched, setting, tunedMethod } from "../base/tuned-method.js";
+import { type Settings, searched, setting } from "../base/settings.js";
+import { tunedMethod } from "../base/tuned-method.js";
 
 /** The most that a model file may hold. */
 export const MOST_FACTORS = 1024;

@@ -20,8 +20,14 @@ export interface RecommenderState extends QueryContext {
 }
 
 /** The C++ model for a kind of query. */
-export function nativeFor(_run: Run, { scorer }: RecommenderState, _ordered: boolean): Handle {
-  return scorer.native;
+export function nativeFor(
+  run: Run,
+  { scorer, sequence }: RecommenderState,
+  ordered: boolean,
+): Handle {
+  return ordered && sequence
+    ? run.call("makeOrdered", sequence.native, scorer.native)
+    : scorer.native;
 }
 
 /** Refuses to let a model leave that would give its users away. */

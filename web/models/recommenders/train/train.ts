@@ -10,14 +10,16 @@ import type { InteractionBlock } from "../../../contract/interactions.js";
 import { ShelfwiseError } from "../../../core/errors.js";
 import { savedBytes } from "../../../format/parts.js";
 import type { Run } from "../../../wasm/run.js";
+import { chooseHalfLife, decayLog, recentUsersOf } from "../auto/recency.js";
 import { Catalogue } from "../base/catalogue.js";
 import { readEvents } from "../base/events.js";
-import { type Reads, trainMethod } from "../base/method.js";
-import { describeLog } from "../base/statistics.js";
-import { trainCollaborative } from "../base/subset.js";
+import type { Method, Reads } from "../base/method.js";
+import { saveScorer } from "../base/scorer.js";
+import { type LogStatistics, describeLog } from "../base/statistics.js";
+import { trainRow } from "../base/subset.js";
 import type { RecommenderReport } from "../registry.js";
 import { chooseMethod } from "./choose-method.js";
-import { fitScorer } from "./rounding.js";
+import { fitScorer, roundScorer } from "./rounding.js";
 import { StoredRecommender } from "./stored.js";
 
 /** Set aside for the file's header and report. */
@@ -34,6 +36,29 @@ function whatIsGiven(blocks: InteractionBlock[], documents: CheckedDocument[]): 
   );
 }
 
+/** The log with its older rows weighted down, where that is asked for or wins. */
+async function weighByAge(
+  run: Run,
+  statistics: LogStatistics,
+  row: Method,
+  given?: number | false,
+) {
+  const { log, timeline } = statistics;
+  if (!timeline) {
+    if (given)
+      run.warn("no-times", '"halfLife" has no effect, since the log has no times that differ.');
+    return { halfLife: given, weighted: log };
+  }
+  const learnsWeights = row.reads !== "items" && row.name !== "popularity";
+  const chosen = given ?? (learnsWeights && (await chooseHalfLife(run, statistics, timeline)));
+  const halfLife = chosen !== Infinity && chosen;
+  return {
+    halfLife,
+    recentUsers: recentUsersOf(run, statistics, timeline, halfLife || undefined),
+    weighted: halfLife && learnsWeights ? decayLog(run, log, halfLife, timeline) : log,
+  };
+}
+
 export async function trainRecommender(
   run: Run,
   blocks: InteractionBlock[],
@@ -44,26 +69,44 @@ export async function trainRecommender(
   const table = documentIds(given, "items");
   vectorLength(given, "items");
   warnOfIgnored(given, run);
-  const events = await readEvents(run, blocks.splice(0), table, false);
+  const events = await readEvents(
+    run,
+    blocks.splice(0),
+    table,
+    row.needsOrder === true || Boolean(Reflect.get(own, "nextItem")),
+  );
   const statistics = describeLog(run, events, table.size, shared);
   const { log, common, usualWeight, minUsers, minRating, counts } = statistics;
-  const catalogue = new Catalogue(table, statistics.users);
+  if (events.isOrdered && !events.times) {
+    run.warn(
+      "no-times",
+      "The log has no times, so the order of its rows is taken for the order of events.",
+    );
+  }
+  const { halfLife, recentUsers, weighted } = await weighByAge(
+    run,
+    statistics,
+    row,
+    shared.halfLife,
+  );
+  const catalogue = new Catalogue(table, statistics.users, recentUsers);
   given.forEach((document, item) => catalogue.setDetails(item, document));
 
   const overheadBytes = REPORT_BYTES + savedBytes(catalogue.toPart(), "float32");
   const documents = given.length > 0 ? table.ids.map((_, item) => given[item] ?? {}) : [];
-  const data = { log, common, documents, maxBytes: shared.maxBytes, overheadBytes };
-  const train = row.reads === "interactions" ? trainCollaborative : trainMethod;
-  const trained = await train(run, row, data, own);
+  const data = { log: weighted, common, documents, maxBytes: shared.maxBytes, overheadBytes };
+  const trained = await trainRow(run, row, data, own);
+  const sequence = trained.sequence && (await roundScorer(run, trained.sequence));
+  const sequenceBytes = sequence ? savedBytes(saveScorer(run, sequence), "float32") : 0;
 
-  const repeat = { ...shared, minUsers, minRating, seed: run.seed, ...trained.options };
+  const repeat = { ...shared, minUsers, minRating, halfLife, seed: run.seed, ...trained.options };
   const { scorer, maxBytes } =
     repeat.maxBytes === undefined
       ? { scorer: trained.scorer, maxBytes: undefined }
       : await fitScorer(
           run,
           trained.scorer,
-          overheadBytes,
+          overheadBytes + sequenceBytes,
           repeat.maxBytes,
           shared.maxBytes !== undefined,
         );
@@ -85,6 +128,7 @@ export async function trainRecommender(
   return new StoredRecommender(report as RecommenderReport, {
     catalogue,
     scorer,
+    sequence,
     usualWeight,
     users: { users, offsets, items, weights },
     exposesUsers: minUsers === undefined || undefined,
