@@ -5,6 +5,7 @@ import {
   hitAt,
   ndcgAt,
   recallAt,
+  splitByUsers,
 } from "shelfwise/evaluate";
 import { describe, expect, it } from "vitest";
 import { withModel } from "./contract/drive.js";
@@ -64,5 +65,52 @@ describe("compareRecommenders", () => {
     expect(results[2].method).toBe("popularity");
     expect(results[1].ndcg[10].mean).toBeGreaterThan(1.5 * results[2].ndcg[10].mean);
     expect(results.find(({ method }) => method === "wmf").report.options.minUsers).toBe(2);
+  });
+
+  it("takes a split that was made for it", async () => {
+    const interactions = plantedLog(60, 60);
+    const [own, given] = await Promise.all(
+      ["users", splitByUsers(interactions)].map((split) =>
+        compareRecommenders({ interactions }, { methods: ["ease"], split }),
+      ),
+    );
+    expect(given.results[0].ndcg).toEqual(own.results[0].ndcg);
+  });
+
+  it("replays a log with times, beside what is trending", async () => {
+    // Ten items have most of the rows, and five others all the recent ones.
+    const interactions = Array.from({ length: 3000 }, (_, row) => ({
+      user: Math.floor(row / 2),
+      item: row < 2200 ? `old ${row % 10}` : `new ${row % 5}`,
+      time: row < 2200 ? row : 10 * row,
+    }));
+    const { results, verdict, design } = await compareRecommenders(
+      { interactions },
+      { methods: [], cutoffs: [15] },
+    );
+    expect(design).toMatchObject({
+      split: "replay",
+      cases: 600,
+      testedUsers: 300,
+      trainingInteractions: 2400,
+    });
+    const list = await withModel(
+      trainRecommender({ interactions: interactions.slice(0, 2400) }, { method: "popularity" }),
+      (model) => model.trending({ count: 15 }),
+    );
+    const gains = interactions.slice(2400).map(({ item }, row) => {
+      const had = row % 2 ? interactions[2399 + row].item : undefined;
+      return ndcgAt(
+        list.map((each) => each.item).filter((each) => each !== had),
+        [item],
+        15,
+      );
+    });
+    expect(results.find(({ method }) => method === "trending").score.mean).toBeCloseTo(
+      gains.reduce((a, b) => a + b) / 600,
+      6,
+    );
+    expect(results.map(({ name }) => name).sort()).toEqual(["popularity", "trending"]);
+    expect(verdict.metric).toBe("NDCG@15");
   });
 });

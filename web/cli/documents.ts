@@ -25,7 +25,7 @@ const LIST_FLAGS: Flags = {
   count: "terms to list for each topic",
   relevance: "below 1, favours terms that other topics lack",
 };
-const CLUSTER_FLAGS: Flags = {
+export const CLUSTER_FLAGS: Flags = {
   method: "auto, k-means, agglomerative, nmf, lda or mm-lda",
   clusters: "how many (default: chosen)",
   query: "words to keep out of labels",

@@ -7,7 +7,10 @@ const STARTS = [
   // CSV, by the header of each command's table.
   /^(id,title,cluster,label|topic,share,coherence,words,tags|rank,item,score,note)(,\w+)*\r\n/,
   /^field,value\r\nbytes,/,
-  /^method,(features,|NDCG@)[^\n]*\r\n/,
+  /^method,(features,|NDCG@|F,F se,)[^\n]*\r\n/,
+  // The tables of `compare`.
+  /^\| method \| [^\n]* \| seconds \|\n/,
+  /^\\begin\{table\}\n[^]*?^method & [^\n]* & seconds /m,
   // JSON, by its first keys and its indentation.
   /^\{\n {2}"topics": \[\n {4}\{\n[^]*?\n {6}"(share|coherence)": /,
   /^\{\n {2}"assignments": \[\n {4}-?\d/,

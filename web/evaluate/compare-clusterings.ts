@@ -11,9 +11,11 @@ import { TEXT_FEATURES, type TextOptions } from "../contract/text.js";
 import { type ErrorCode, ShelfwiseError } from "../core/errors.js";
 import { checkId } from "../core/ids.js";
 import { isRecord } from "../core/lists.js";
-import { oneOf, optionsOf, parseOptions } from "../core/options.js";
+import { oneOf, optionsOf, parseOptions, whole } from "../core/options.js";
 import type { DocumentObject, Id, Progress, RunOptions } from "../core/types.js";
 import { adjustedRand, clusterF1, nmi } from "./cluster-metrics.js";
+import { estimateOf } from "./ranking-metrics.js";
+import { type Verdict, named, verdictOf } from "./verdict.js";
 
 export interface ClusterComparisonOptions extends RunOptions {
   /** Names, or whole sets of options. Every method by default. */
@@ -23,24 +25,42 @@ export interface ClusterComparisonOptions extends RunOptions {
   /** The number of distinct labels by default. */
   clusters?: ClusterOptions["clusters"];
   text?: TextOptions;
+  /** Runs each method this many times, with seeds that count up from `seed`. 1 by default, which names no winner. */
+  repeats?: number;
 }
 
-export interface ClusterResult {
-  method: ClusterMethod;
-  features: Features;
+export interface ClusterScores {
   f1: number;
   nmi: number;
   adjustedRand: number;
   seconds: number;
-  /** They repeat the run. */
+}
+
+/** Its scores are the means of its runs. */
+export interface ClusterResult extends ClusterScores {
+  /** The method, with the features and settings that tell it from other results of that method. */
+  name: string;
+  method: ClusterMethod;
+  features: Features;
+  runs: ClusterScores[];
+  /** They repeat the first run. */
   options: ClusterOptions;
 }
 
 export interface ClusterComparison {
   /** Best first, by Cluster-F1. A method is left out where the features have no meaning for it. */
   results: ClusterResult[];
+  verdict: Verdict;
+  /** What was compared on, for a table's caption. */
+  design: { documents: number; labels: number; seed: number; repeats: number };
   /** The runs that did not fit in memory. */
-  skipped: { method: ClusterMethod; features: Features; code: ErrorCode; message: string }[];
+  skipped: {
+    name: string;
+    method: ClusterMethod;
+    features: Features;
+    code: ErrorCode;
+    message: string;
+  }[];
 }
 
 const METHODS = ["auto", "k-means", "agglomerative", "nmf", "lda", "mm-lda"] as const;
@@ -53,6 +73,7 @@ const comparisonOptions = optionsOf({
   features: v.optional(v.array(oneOf([...TEXT_FEATURES, "vectors"]), "a list")),
   clusters: v.optional(v.unknown()),
   text: v.optional(v.unknown()),
+  repeats: v.optional(whole(1, 100), 1),
 });
 
 function featuresIn(documents: DocumentObject[]): Features[] {
@@ -64,6 +85,18 @@ function hasMeaning(method: ClusterMethod, features: Features): boolean {
   if (method === "mm-lda") return features === "words+tags";
   if (method === "lda" && features === "words+tags") return false;
   return features !== "vectors" || (method !== "lda" && method !== "nmf");
+}
+
+async function scoreRun(documents: DocumentObject[], labels: string[], options: ClusterOptions) {
+  const start = performance.now();
+  const { assignments, report } = await clusterDocuments(documents, options);
+  return {
+    seconds: (performance.now() - start) / 1000,
+    f1: clusterF1(labels, assignments),
+    nmi: nmi(labels, assignments),
+    adjustedRand: adjustedRand(labels, assignments),
+    options: report.options,
+  };
 }
 
 /** Scores each method on each feature space against the documents' labels: do tags help? */
@@ -81,39 +114,75 @@ export async function compareClusterings(
     clusters: settings.clusters ?? (new Set(labels).size || 1),
     text: settings.text,
   };
-  const trials = settings.methods
-    .map((each) => (typeof each === "string" ? { method: each } : each))
-    .flatMap((entry) =>
-      (settings.features ?? featuresIn(list))
-        .filter((features) => hasMeaning(entry.method, features))
-        .map((features) => ({ ...shared, ...entry, features })),
+  const trials = named(
+    settings.methods
+      .map(
+        (each) =>
+          (typeof each === "string" ? { method: each } : each) as ClusterOptions & {
+            method: ClusterMethod;
+          },
+      )
+      .flatMap((entry) =>
+        (entry.features ? [entry.features] : (settings.features ?? featuresIn(list)))
+          .filter((features) => hasMeaning(entry.method, features))
+          .map((features) => ({ ...shared, ...entry, features })),
+      ),
+  );
+  if (trials.size === 0) {
+    throw new ShelfwiseError(
+      "invalid-option",
+      'None of the methods reads these features. "mm-lda" needs "words+tags", which "lda" does not read, and neither they nor "nmf" read "vectors".',
     );
+  }
 
-  const comparison: ClusterComparison = { results: [], skipped: [] };
+  const { repeats } = settings;
+  const { seed = 1 } = run;
+  const results: ClusterResult[] = [];
+  const skipped: ClusterComparison["skipped"] = [];
   const tell = (done: number): void =>
-    run.onProgress?.({ phase: "comparing", done, total: trials.length } satisfies Progress);
-  for (const [done, trial] of trials.entries()) {
-    tell(done);
+    run.onProgress?.({ phase: "comparing", done, total: trials.size * repeats } satisfies Progress);
+  for (const [index, [name, trial]] of [...trials].entries()) {
     const { method, features } = trial;
-    const start = performance.now();
+    const runs: (ClusterScores & { options: ClusterOptions })[] = [];
     try {
-      const all = { ...run, onProgress: undefined, ...trial } as ClusterOptions;
-      const { assignments, report } = await clusterDocuments(list, all);
-      comparison.results.push({
-        method,
-        features,
-        seconds: (performance.now() - start) / 1000,
-        f1: clusterF1(labels, assignments),
-        nmi: nmi(labels, assignments),
-        adjustedRand: adjustedRand(labels, assignments),
-        options: report.options,
-      });
+      while (runs.length < repeats) {
+        tell(index * repeats + runs.length);
+        const own = {
+          ...run,
+          onProgress: undefined,
+          seed: (seed + runs.length) % 2 ** 32,
+          ...trial,
+        };
+        runs.push(await scoreRun(list, labels, own as ClusterOptions));
+      }
     } catch (error) {
       if (!(error instanceof ShelfwiseError && error.code === "out-of-memory")) throw error;
-      comparison.skipped.push({ method, features, code: error.code, message: error.message });
+      skipped.push({ name, method, features, code: error.code, message: error.message });
+      continue;
     }
+    const [f1, nmi, adjustedRand, seconds] = (
+      ["f1", "nmi", "adjustedRand", "seconds"] as const
+    ).map((key) => estimateOf(runs.map((each) => each[key])).mean);
+    const scores = runs.map(({ options, ...each }) => each);
+    results.push({
+      method,
+      name,
+      features,
+      f1,
+      nmi,
+      adjustedRand,
+      seconds,
+      runs: scores,
+      options: runs[0].options,
+    });
   }
-  tell(trials.length);
-  comparison.results.sort((a, b) => b.f1 - a.f1);
-  return comparison;
+  tell(trials.size * repeats);
+  results.sort((a, b) => b.f1 - a.f1);
+  const contenders = results.map(({ name, f1, runs }) => ({
+    name,
+    score: f1,
+    byRun: runs.map((each) => each.f1),
+  }));
+  const design = { documents: list.length, labels: new Set(labels).size, seed, repeats };
+  return { results, verdict: verdictOf("Cluster-F1", contenders), design, skipped };
 }

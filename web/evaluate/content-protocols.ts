@@ -1,35 +1,29 @@
 // The protocols of Wang and Blei (2011), and of Yamamoto, Mikawa and Goto.
 import * as v from "valibot";
-import { onlyRunOptions } from "../client/calls.js";
-import type { Recommender } from "../client/recommenders.js";
 import { listDocuments } from "../contract/documents.js";
 import { ShelfwiseError } from "../core/errors.js";
 import { checkId } from "../core/ids.js";
 import { invalidInput, isRecord } from "../core/lists.js";
 import { optionsOf, parseOptions, whole } from "../core/options.js";
-import type { Id, Interaction, InteractionColumns, RunOptions } from "../core/types.js";
+import type { Id } from "../core/types.js";
+import type { FoldOptions, Log, Split, TestCase } from "./cases.js";
+import { caseOf, foldEntries, splitEntries, splitOf, without } from "./cases.js";
 import { randomBelow, shuffled } from "./random.js";
-import { checkCases, rankCases } from "./rank-cases.js";
-import { type Estimate, estimateOf, hitsOf } from "./ranking-metrics.js";
-import {
-  type FoldOptions,
-  type Split,
-  type TestCase,
-  caseOf,
-  foldOptions,
-  splitOf,
-} from "./splits.js";
-import { type Pair, pairsByUser } from "./user-rows.js";
+import type { Hits } from "./ranking-metrics.js";
+import { type Row, UserRows } from "./user-rows.js";
 
-type Log = Iterable<Interaction> | InteractionColumns;
-
-function foldOf(histories: Pair[][], isHeldOut: (pair: Pair) => boolean, among?: Id[]): Split {
+/** `isHeldOut` takes an item and the place of a user in the log. */
+function foldOf(
+  log: UserRows,
+  isHeldOut: (item: Id, user: number) => boolean,
+  among?: Id[],
+): Split {
   const cases: TestCase[] = [];
-  const training = histories.map((pairs) => {
-    const kept = pairs.filter((pair) => !isHeldOut(pair));
-    const targets = pairs.filter(isHeldOut);
-    if (kept.length > 0 && targets.length > 0)
-      cases.push({ ...caseOf(kept, targets), ...(among && { among }) });
+  const training = log.users.map((rows, user): Row[] => {
+    const heldOut = rows.filter(({ item }) => isHeldOut(item, user));
+    const [kept, targets] = [without(rows, heldOut), log.likes(heldOut)];
+    if (targets.length > 0 && log.likes(kept).length > 0)
+      cases.push({ ...caseOf(log, kept, targets), ...(among && { among }) });
     return kept;
   });
   return splitOf(training, cases, "more items, with more users each");
@@ -37,28 +31,32 @@ function foldOf(histories: Pair[][], isHeldOut: (pair: Pair) => boolean, among?:
 
 /** In-matrix folds: each holds out a share of the pairs of every item that has more users than there are folds. */
 export function splitInMatrix(interactions: Log, options?: FoldOptions): Split[] {
-  const { folds, seed } = parseOptions(foldOptions, options, "splitInMatrix");
-  const { histories, items } = pairsByUser(interactions);
-  const byItem = new Map<Id, Pair[]>(items.map((item) => [item, []]));
-  for (const pair of histories.flat()) byItem.get(pair.item)?.push(pair);
+  const { folds, minRating, seed } = parseOptions(optionsOf(foldEntries), options, "splitInMatrix");
+  const log = new UserRows(interactions, minRating);
+  const usersOf = new Map(log.items.map((item) => [item, [] as number[]]));
+  log.users.forEach((rows, user) => {
+    for (const { item } of log.likes(rows)) usersOf.get(item)?.push(user);
+  });
   const below = randomBelow(seed);
-  const foldOfPair = new Map<Pair, number>();
-  for (const pairs of [...byItem.values()].filter(({ length }) => length > folds)) {
-    for (const pair of shuffled(pairs, below)) foldOfPair.set(pair, foldOfPair.size % folds);
+  const foldOfPair = log.users.map(() => new Map<Id, number>());
+  let dealt = 0;
+  for (const [item, users] of usersOf) {
+    if (users.length <= folds) continue;
+    for (const user of shuffled(users, below)) foldOfPair[user].set(item, dealt++ % folds);
   }
   return Array.from({ length: folds }, (_, fold) =>
-    foldOf(histories, (pair) => foldOfPair.get(pair) === fold),
+    foldOf(log, (item, user) => foldOfPair[user].get(item) === fold),
   );
 }
 
 /** Out-of-matrix folds: each holds out whole items, and its cases rank among those. Train with `items`. */
 export function splitOutOfMatrix(interactions: Log, options?: FoldOptions): Split[] {
-  const { folds, seed } = parseOptions(foldOptions, options, "splitOutOfMatrix");
-  const { histories, items } = pairsByUser(interactions);
-  const order = shuffled(items, randomBelow(seed));
-  return Array.from({ length: folds }, (_, fold) => {
-    const heldOut = new Set(order.filter((_, index) => index % folds === fold));
-    return foldOf(histories, ({ item }) => heldOut.has(item), [...heldOut]);
+  const settings = parseOptions(optionsOf(foldEntries), options, "splitOutOfMatrix");
+  const log = new UserRows(interactions, settings.minRating);
+  const order = shuffled(log.items, randomBelow(settings.seed));
+  return Array.from({ length: settings.folds }, (_, fold) => {
+    const heldOut = new Set(order.filter((_, index) => index % settings.folds === fold));
+    return foldOf(log, (item) => heldOut.has(item), [...heldOut]);
   });
 }
 
@@ -74,7 +72,7 @@ const [HISTORY, RELEVANT, OTHERS] = [10, 20, 180];
 const trialOptions = optionsOf({
   subjects: v.optional(whole(1, HISTORY), 1),
   trials: v.optional(whole(1, 100_000), 30),
-  seed: foldOptions.entries.seed,
+  seed: splitEntries.seed,
 });
 
 function idsByLabel(documents: unknown): Id[][] {
@@ -124,19 +122,12 @@ export function historyTrials(
   });
 }
 
-/** F, the harmonic mean of precision and recall in the top r, averaged over r = 10 … 20. */
-export async function evaluateTrials(
-  recommender: Recommender,
-  trials: Iterable<TestCase>,
-  options?: RunOptions,
-): Promise<Estimate> {
-  const ranking = { ...onlyRunOptions(options, "evaluateTrials"), count: RELEVANT };
-  const cutoffs = Array.from({ length: RELEVANT - HISTORY + 1 }, (_, i) => HISTORY + i);
-  const scores: number[] = [];
-  for await (const [trial, ranked] of rankCases(recommender, checkCases(trials), ranking)) {
-    const { places, targets } = hitsOf(ranked, trial.targets);
-    const fAt = (r: number) => (2 * places.filter((place) => place < r).length) / (r + targets);
-    scores.push(estimateOf(cutoffs.map(fAt)).mean);
-  }
-  return estimateOf(scores);
+/** The length of list that `fOf` reads. */
+export const TRIAL_COUNT = RELEVANT;
+
+export function fOf({ places, targets }: Hits): number {
+  let sum = 0;
+  for (let r = HISTORY; r <= RELEVANT; r++)
+    sum += (2 * places.filter((place) => place < r).length) / (r + targets);
+  return sum / (RELEVANT - HISTORY + 1);
 }

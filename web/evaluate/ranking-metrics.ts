@@ -7,11 +7,17 @@ export interface Estimate {
   standardError: number;
 }
 
-export function estimateOf(values: readonly number[]): Estimate {
-  const count = values.length;
-  const mean = values.reduce((sum, value) => sum + value, 0) / Math.max(count, 1);
-  const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
-  return { mean, standardError: count > 1 ? Math.sqrt(squares / (count - 1) / count) : 0 };
+/** Values of one owner are taken to be alike (the cluster-robust error). A value without one stands alone. */
+export function estimateOf(values: readonly number[], owners: readonly unknown[] = []): Estimate {
+  const mean = values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
+  const residuals = new Map<unknown, number>();
+  values.forEach((value, index) => {
+    const owner = owners[index] ?? Symbol();
+    residuals.set(owner, (residuals.get(owner) ?? 0) + value - mean);
+  });
+  const { size } = residuals;
+  const squares = [...residuals.values()].reduce((sum, residual) => sum + residual ** 2, 0);
+  return { mean, standardError: size > 1 ? Math.sqrt((squares * size) / (size - 1)) / values.length : 0 };
 }
 
 /** The places, from 0, at which a ranking holds a target, and how many targets there are. */

@@ -1,13 +1,14 @@
 import * as v from "valibot";
-import { splitOptions } from "../client/calls.js";
+import { onlyRunOptions, splitOptions } from "../client/calls.js";
 import type { Recommender } from "../client/recommenders.js";
 import { copyIds } from "../contract/query.js";
 import { LIMITS } from "../core/limits.js";
 import { optionsOf, parseOptions, whole } from "../core/options.js";
 import type { Id, RunOptions } from "../core/types.js";
-import { checkCases, rankCases } from "./rank-cases.js";
-import { type Estimate, type Hits, METRICS, estimateOf, hitsOf } from "./ranking-metrics.js";
-import type { TestCase } from "./splits.js";
+import type { TestCase } from "./cases.js";
+import { TRIAL_COUNT, fOf } from "./content-protocols.js";
+import { type Outcome, type Rankings, checkCases, rankCases, rankerOf } from "./rank-cases.js";
+import { type Estimate, METRICS, estimateOf } from "./ranking-metrics.js";
 
 export interface EvaluationOptions extends RunOptions {
   /** The values of k. `[10, 20, 50, 100]` by default. */
@@ -50,21 +51,25 @@ const evaluationOptions = optionsOf({
 
 const DEFAULT_GROUPS = 5;
 
-interface Outcome extends Hits {
-  historyLength?: number;
-}
-
 function byCutoff<Value>(cutoffs: number[], valueAt: (k: number) => Value): Record<number, Value> {
   return Object.fromEntries(cutoffs.map((k) => [k, valueAt(k)]));
 }
 
-function scoresOf(outcomes: Outcome[], cutoffs: number[]): RankingScores {
+export function scoresOf(outcomes: Outcome[], cutoffs: number[]): RankingScores {
+  const owners = outcomes.map(({ owner }) => owner);
   const [recall, recallOfAll, ndcg, hitRate] = [
     METRICS.recall,
     METRICS.recallOfAll,
     METRICS.ndcg,
     METRICS.hitRate,
-  ].map((metric) => byCutoff(cutoffs, (k) => estimateOf(outcomes.map((hits) => metric(hits, k)))));
+  ].map((metric) =>
+    byCutoff(cutoffs, (k) =>
+      estimateOf(
+        outcomes.map((hits) => metric(hits, k)),
+        owners,
+      ),
+    ),
+  );
   return { cases: outcomes.length, recall, recallOfAll, ndcg, hitRate };
 }
 
@@ -86,6 +91,25 @@ function groupByLength(outcomes: Outcome[], cutoffs: number[], given?: number[])
     .filter(({ cases }) => cases > 0);
 }
 
+/** The cases of several runs are taken together, and coverage is their mean. */
+export function evaluationOf(
+  runs: (Rankings & { catalogue: number })[],
+  cutoffs: number[],
+  historyLengths?: number[],
+): Evaluation {
+  const outcomes = runs.flatMap((run) => run.outcomes);
+  const coverageAt = (k: number) =>
+    runs.map(
+      ({ bestPlaces, catalogue }) =>
+        bestPlaces.filter((place) => place < k).length / Math.max(catalogue, 1),
+    );
+  return {
+    ...scoresOf(outcomes, cutoffs),
+    coverage: byCutoff(cutoffs, (k) => estimateOf(coverageAt(k)).mean),
+    byHistoryLength: groupByLength(outcomes, cutoffs, historyLengths),
+  };
+}
+
 /** Ranks for each case and scores the lists. A target that the model does not know counts as missed. */
 export async function evaluateRecommender(
   recommender: Recommender,
@@ -97,19 +121,18 @@ export async function evaluateRecommender(
   const { cutoffs } = settings;
   const among = settings.among === undefined ? undefined : copyIds(settings.among, "among");
   const ranking = { ...run, count: Math.max(...cutoffs), among };
+  const rankings = await rankCases(rankerOf(recommender), checkCases(cases), ranking);
+  const catalogue = (among ?? (await recommender.items())).length;
+  return evaluationOf([{ ...rankings, catalogue }], cutoffs, settings.historyLengths);
+}
 
-  const outcomes: Outcome[] = [];
-  const bestPlaces = new Map<Id, number>();
-  for await (const [each, ranked] of rankCases(recommender, checkCases(cases), ranking)) {
-    outcomes.push({ ...hitsOf(ranked, each.targets), historyLength: each.history?.length });
-    ranked.forEach((item, at) => bestPlaces.set(item, Math.min(bestPlaces.get(item) ?? at, at)));
-  }
-
-  const catalogue = Math.max(among?.length ?? (await recommender.items()).length, 1);
-  const shown = (k: number) => [...bestPlaces.values()].filter((place) => place < k).length;
-  return {
-    ...scoresOf(outcomes, cutoffs),
-    coverage: byCutoff(cutoffs, (k) => shown(k) / catalogue),
-    byHistoryLength: groupByLength(outcomes, cutoffs, settings.historyLengths),
-  };
+/** F, the harmonic mean of precision and recall in the top r, averaged over r = 10 … 20. */
+export async function evaluateTrials(
+  recommender: Recommender,
+  trials: Iterable<TestCase>,
+  options?: RunOptions,
+): Promise<Estimate> {
+  const ranking = { ...onlyRunOptions(options, "evaluateTrials"), count: TRIAL_COUNT };
+  const { outcomes } = await rankCases(rankerOf(recommender), checkCases(trials), ranking);
+  return estimateOf(outcomes.map(fOf));
 }

@@ -46,6 +46,14 @@ const OWN = {
   "mm-lda": samplerOptions,
 };
 
+export const CLUSTER_METHODS = Object.keys(OWN);
+
+/** The options that a method takes, or nothing for an unknown method. */
+export const clusterOptionNames = (name: string) =>
+  Object.hasOwn(OWN, name)
+    ? Object.keys({ ...common, ...OWN[name as keyof typeof OWN] })
+    : undefined;
+
 type Entries = typeof common &
   (typeof OWN)["k-means"] &
   (typeof OWN)["agglomerative"] &
