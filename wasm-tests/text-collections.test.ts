@@ -64,11 +64,7 @@ describe("languages", () => {
   });
 
   test("a found language that cannot be loaded gives English and a warning", async () => {
-    const languages = {
-      get es() {
-        throw new Error("No import() here.");
-      },
-    };
+    const languages = { resolve: () => Promise.reject(new Error("No import() here.")) };
     const run = newRun({ languages });
     expect((await prepare([PROSE.es], {}, run)).report.languages).toEqual(["en"]);
     expect(run.warnings).toMatchObject([{ code: "language-not-loaded" }]);

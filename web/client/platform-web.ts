@@ -21,7 +21,7 @@ function runInPlace(cause: string): Link {
   serveInBrowser(
     port2,
     `No worker can be started here, so the work runs in place: ${cause}`,
-    () => settings.languages,
+    () => ({ given: settings.languages }),
   );
   return { ...channelOf(port1), inPlace: true, hold() {}, close: () => port1.close() };
 }

@@ -17,8 +17,13 @@ export interface Language {
   isFunctionWord?: (word: string) => boolean;
 }
 
-/** Modules that the program imported itself, by code, for where none can be loaded on demand. */
-export type GivenLanguages = Readonly<Record<string, object | undefined>>;
+/** Where languages come from, if not from a plain `import()` of their files. */
+export interface LanguageSource {
+  /** Modules that the program imported itself, by code, for where none can be loaded on demand. */
+  given?: Readonly<Record<string, object | undefined>>;
+  /** The address to import a file by. */
+  resolve?: (url: string) => Promise<string>;
+}
 
 // Bundlers follow only literal URLs. The query keeps Vite from turning a small file into a
 // data: URL, which a content security policy refuses.
@@ -83,17 +88,17 @@ export const codesOf = (tags: string | readonly string[]) => [
   ...new Set([tags].flat().map(codeOf)),
 ];
 
-export function loadLanguages(tags: string | readonly string[], given: GivenLanguages) {
-  return Promise.all(codesOf(tags).map((code) => loadLanguage(code, given)));
+export function loadLanguages(tags: string | readonly string[], source: LanguageSource) {
+  return Promise.all(codesOf(tags).map((code) => loadLanguage(code, source)));
 }
 
-export async function loadLanguage(code: string, given: GivenLanguages): Promise<Language> {
+export async function loadLanguage(code: string, source: LanguageSource): Promise<Language> {
   if (code === "en") return english;
   if (code === UNDETERMINED) return { stopWords: [] };
-  if (given[code]) return given[code] as Language;
+  if (source.given?.[code]) return source.given[code] as Language;
   const url = FILES[code]().href;
   try {
-    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as Language;
+    return await importLanguage((await source.resolve?.(url)) ?? url);
   } catch (cause) {
     throw new ShelfwiseError(
       "load-failed",
@@ -101,4 +106,9 @@ export async function loadLanguage(code: string, given: GivenLanguages): Promise
       { cause },
     );
   }
+}
+
+/** The minifier keeps these comments, which bundlers need, only before a plain name. */
+function importLanguage(url: string): Promise<Language> {
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ url) as Promise<Language>;
 }

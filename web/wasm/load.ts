@@ -1,6 +1,6 @@
 import type { Build, WasmSettings } from "../contract/protocol.js";
 import { ShelfwiseError, messageOf } from "../core/errors.js";
-import type { GivenLanguages } from "../text/language.js";
+import type { LanguageSource } from "../text/language.js";
 import type { WasmModule } from "./module.js";
 
 /** Emscripten's factory, with the settings that the link allows. */
@@ -22,8 +22,8 @@ export interface Environment {
   cores: number;
   compile: (url: string) => Promise<WebAssembly.Module>;
   yieldToEvents: () => Promise<void>;
-  /** The language modules that the program imported itself. */
-  languages?: () => GivenLanguages;
+  /** Asked at each call, as `configure` may change them. */
+  languages?: () => LanguageSource;
 }
 
 export interface LoadedWasm {

@@ -1,6 +1,6 @@
 import { ShelfwiseError } from "../core/errors.js";
 import type { Progress, Warning } from "../core/types.js";
-import type { GivenLanguages } from "../text/language.js";
+import type { LanguageSource } from "../text/language.js";
 import type { NativeFunctions, NativeTasks } from "./bindings.js";
 import type { LoadedWasm } from "./load.js";
 import { type Handle, nativeError } from "./module.js";
@@ -8,7 +8,7 @@ import { type Handle, nativeError } from "./module.js";
 /** What a run needs from the engine. */
 export interface RunHost {
   wasm: LoadedWasm;
-  languages?: GivenLanguages;
+  languages?: LanguageSource;
   yieldToEvents: () => Promise<void>;
   /** Bytes that neither live models nor other runs have a claim to. */
   freeBytes: (run: Run) => number;
@@ -92,7 +92,7 @@ export class Run {
     if (!this.warnings.some((each) => each.code === code)) this.warnings.push({ code, message });
   }
 
-  get languages(): GivenLanguages {
+  get languages(): LanguageSource {
     return this.#host.languages ?? {};
   }
 

@@ -11,6 +11,12 @@ async function compile(url: string): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await readFile(url.startsWith("file:") ? new URL(url) : url));
 }
 
+/** Next.js copies a language's file to a folder in which Node takes ".js" for CommonJS. */
+async function resolveLanguage(url: string): Promise<string> {
+  if (!url.startsWith("file:") || /\/dist\/languages\/\w+\.js/.test(url)) return url;
+  return `data:text/javascript;base64,${await readFile(new URL(url), "base64")}`;
+}
+
 const startThread = () =>
   new Worker(new URL("./node/shelfwise-threads.js", import.meta.url), { workerData: "em-pthread" });
 
@@ -24,6 +30,7 @@ serve(
     threads: (settings) => threads({ ...settings, startThread }),
     cores: availableParallelism(),
     compile,
+    languages: () => ({ resolve: resolveLanguage }),
     yieldToEvents: () => setImmediate(),
   },
 );
