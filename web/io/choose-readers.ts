@@ -37,7 +37,8 @@ export interface TableSet extends Picks {
 
 const LOG_ROLES: Role[] = ["user", "item", "weight", "rating", "event"];
 const CONTENT_ROLES: Role[] = ["title", "text", "tags", "tokens", "vector"];
-const PEOPLE = /(^|[-_ (])(users|customers|members|readers|visitors|accounts|people)(\.\w+|\))$/i;
+const PEOPLE =
+  /(^|[-_ (])(users|authors|customers|members|readers|visitors|accounts|people)(\.\w+|\))$/i;
 
 /** With `readsRemarks`, a lone log's reviews are documents, as if the caller had named them. */
 export function chooseReaders(
@@ -71,6 +72,14 @@ export function chooseReaders(
       others.filter((set) => set.documents && !set.interactions),
       logs,
     );
+  // An export may list its authors beside its posts.
+  const people = others.filter(
+    ({ tables, documents, use }) => documents && !use && describesPeople(tables[0]),
+  );
+  for (const set of others.some((set) => set.documents && !people.includes(set)) ? people : []) {
+    set.documents = undefined;
+    set.whyUnread = "It describes people, beside a table of documents.";
+  }
   const hasCatalogue = others.some(({ documents }) => documents);
   for (const set of logs) asLog(set, options, hasCatalogue, readsRemarks);
   return sets;

@@ -51,6 +51,11 @@ test("stray quotes in TSV do not join rows, and a quoted line break stays", asyn
     "Plain",
     'A 12"',
   ]);
+  expect(await texts('id\ttext\tx\n1\t"Open\ta\n2\tShort\n3\tb\tA 12"')).toEqual([
+    '"Open',
+    "Short",
+    "b",
+  ]);
   expect(await texts('id\ttext\n1\t"Two\nlines"\n2\tPlain')).toEqual(["Two\nlines", "Plain"]);
 });
 

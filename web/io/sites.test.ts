@@ -46,12 +46,14 @@ test("one odd note never rejects a folder", async () => {
     "secret.md": "---\ntags: [a\ndraft: true\n---\nRye",
     "latin.md": Buffer.from("café au lait", "latin1"),
     "empty.md": "",
+    "unfilled.md": "---\ncreated: {{date}}\n---\nRye",
     "huge.md": `---\n${"key: 1\n".repeat(10_000)}---\nRye`,
   });
   expect((await readDocuments(files)).map(({ text, tags }) => [text, tags])).toEqual([
     ["fine\nRye", []],
     ["B\nRye", ["x"]],
     ["C: a loaf\nRye", []],
+    ["unfilled\nRye", []],
   ]);
   const named = (await previewFiles(files)).leftOut.map(({ file }) => file);
   expect(named).toEqual(expect.arrayContaining(files.slice(1).map(({ name }) => name)));
@@ -158,6 +160,13 @@ describe("a feed", () => {
     ["a.atom", atom],
   ])("%s gives its entries", async (name, xml) => {
     expect(await readDocuments(file(name, xml))).toMatchObject([rye]);
+  });
+
+  test("in JSON gives its items, and not its authors", async () => {
+    const feed = { authors: [{ name: "Ann" }], items: [{ id: "1", content_html: "<p>Rye</p>" }] };
+    expect(await readDocuments(file("feed.json", JSON.stringify(feed)))).toEqual([
+      { id: "1", title: "Rye", text: "Rye" },
+    ]);
   });
 
   test("from WordPress's export leaves out drafts and attachments", async () => {

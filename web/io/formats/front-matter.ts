@@ -28,6 +28,8 @@ export function splitFrontMatter(path: string, text: string): FrontMatter {
   try {
     checkSize("frontMatter", source.length, path);
     value = parse(source) ?? {};
+    if (/^[\w-]+: *\{\{/m.test(source))
+      remark = "Its front matter has a template's {{…}} for a value.";
   } catch (error) {
     const reason = messageOf(error).split("\n")[0].replace(/:$/, "");
     remark = `Its front matter is not valid (${reason}), so each field was read by itself.`;

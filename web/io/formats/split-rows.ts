@@ -47,10 +47,9 @@ export function* splitRows(text: string, delimiter: string, from: number): Itera
   }
 }
 
-/** Whether two stray quotes have made one row of lines that are each a whole row of TSV. */
+/** Whether two stray quotes have made one row of lines that are each a row of TSV. */
 function joinsRows(cells: readonly string[], text: string, start: number, end: number): boolean {
   if (!cells.some((cell) => cell.includes("\n") && cell.includes("\t"))) return false;
   const lines = text.slice(start, end).split("\n").filter(Boolean);
-  const widths = lines.map((line) => line.split("\t").length);
-  return widths.every((width) => width > 1 && width === widths[0]);
+  return lines.every((line) => line.indexOf("\t") > 0);
 }
