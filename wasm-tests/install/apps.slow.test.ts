@@ -210,7 +210,7 @@ it(
       "app/job.js": jobFrom("shelfwise"),
       "app/page.jsx": `"use client"; import { useEffect } from "react"; import { job } from "./job.js";
       export default function Page() { useEffect(() => { ${REPORT} }, []); return <p>Rendered</p>; }`,
-      "app/on-server/route.js": `${jobFrom("shelfwise", "en")}export const GET = async () => Response.json(await job());`,
+      "app/on-server/route.js": `${jobFrom("shelfwise")}export const GET = async () => Response.json(await job());`,
       "app/isolated/page.jsx": 'export { default } from "../page.jsx";',
       "app/for-you/page.jsx": `"use client";\n${/```jsx\n([^]*?)```/.exec(RECIPES)[1].replace("export ", "export default ")}`,
     });
@@ -225,10 +225,7 @@ it(
         expect(await (await fetch(url)).text()).toContain("<p>Rendered</p>");
         expect(await reportOf(browser, url)).toEqual(expected(false));
         expect(await reportOf(browser, `${url}/isolated`)).toEqual(expected(true));
-        expect(await (await fetch(`${url}/on-server`)).json()).toEqual({
-          ...expected(true),
-          words: 3,
-        });
+        expect(await (await fetch(`${url}/on-server`)).json()).toEqual(expected(true));
 
         const page = await browser.newPage();
         await page.goto(`${url}/for-you`);

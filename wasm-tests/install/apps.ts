@@ -31,12 +31,12 @@ export async function install(packages, files = {}) {
 }
 
 /** Defines `job()`. Spanish is loaded on demand, and only its stemmer makes "gatos" and "gato" one word. */
-export const jobFrom = (address, language = "es") => `
+export const jobFrom = (address) => `
 import { engineInfo, trainRecommender, trainTopics } from "${address}";
 
 export async function job() {
   try {
-    const topics = await trainTopics(["los gatos", "el gato"], { topics: 1, text: { language: "${language}" } });
+    const topics = await trainTopics(["los gatos", "el gato"], { topics: 1, text: { language: "es" } });
     const interactions = [{ user: 1, item: "a" }, { user: 1, item: "b" }, { user: 2, item: "c" }];
     const model = await trainRecommender({ interactions }, { method: "ease" });
     const [{ item }] = await model.recommend({ history: ["a"] });

@@ -60,7 +60,8 @@ export async function gunzip(
       size += value.length;
       unpacked.check(path, size);
       if (size - stretch.size < STRETCH_BYTES) continue;
-      const ratio = (size - stretch.size) / Math.max(read - stretch.read, PIECE_BYTES);
+      // The writer is up to two pieces ahead, and too high a rate would refuse a file that fits.
+      const ratio = (size - stretch.size) / (read - stretch.read + 2 * PIECE_BYTES);
       if (ratio > BOMB_RATIO) {
         unpacked.check(
           `${path} (judged by its start)`,
