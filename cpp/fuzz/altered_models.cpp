@@ -20,6 +20,7 @@
 #include "recommenders/neural/ncf_network.h"
 #include "recommenders/popularity.h"
 #include "recommenders/ranking.h"
+#include "recommenders/sequence/next_item.h"
 #include "recommenders/subset.h"
 #include "tests/support/content.h"
 #include "topics/nmf_model.h"
@@ -86,6 +87,8 @@ std::vector<Subject> trainSubjects() {
        [=](const auto& t) { use(loadSubset(inner, t, kItems)); }},
       {trainEase(context, log, {1, 0, 4, true}).finish()->tensors(),
        [](const auto& t) { use(loadItemWeights(t)); }},
+      {trainNextItem(context, log, {1, 1, 0.5F, 4, 3, 1, 0, {}}).finish()->tensors(),
+       [](const auto& t) { use(loadNextItem(t)); }},
       {trainWmf(context, log, {3, 2, 0.1F, 0.1F}).finish()->tensors(),
        [](const auto& t) {
          Context own;

@@ -18,13 +18,15 @@ namespace {
 constexpr int kLeastFactorNeighbors = 100;
 /// The unit of W is the mean of this many of a row's largest weights, over the rows by their uses.
 constexpr int kLeadingWeights = 10;
+/// What follows directly fades faster than a taste does.
+constexpr float kDirectDecay = 1.5F;
 constexpr float kMostSetting = 1e4F;
 
 struct Weights {
   SparseMatrix direct;
   /// Unit rows, or zero.
   Matrix sources;
-  /// Rows of length n^0.1, or zero.
+  /// Rows of length n^0.15, or zero.
   Matrix targets;
 };
 
@@ -62,11 +64,13 @@ class NextItem final : public Recommender {
   }
 
   Floats contributions(const History& history, int item) const override {
-    Floats terms = sharesOf(history);
+    Floats terms = sharesOf(history, kDirectDecay * ageDecay_);
+    const Floats tastes = sharesOf(history, ageDecay_);
     for (int at = 0; at < history.size(); ++at) {
       const int source = history.indices[at];
-      terms[at] *= valueAt(weights_->direct.row(source), item) +
-                   factorWeight_ * dot(weights_->sources.row(source), weights_->targets.row(item));
+      terms[at] = terms[at] * valueAt(weights_->direct.row(source), item) +
+                  tastes[at] * factorWeight_ *
+                      dot(weights_->sources.row(source), weights_->targets.row(item));
     }
     return terms;
   }
@@ -82,8 +86,8 @@ class NextItem final : public Recommender {
   }
 
  private:
-  /// h for each item of the set, summed over its events.
-  Floats sharesOf(const History& history) const {
+  /// c · (1 + later events)^−decay for each item of the set, summed over its events.
+  static Floats sharesOf(const History& history, float decay) {
     const Confidence confidence;
     if (history.events.empty()) return confidence(history.values);
     Floats shares(history.size());
@@ -91,8 +95,7 @@ class NextItem final : public Recommender {
     for (int at = 0; at < events.size(); ++at) {
       const auto place = std::ranges::lower_bound(history.indices, events.indices[at]);
       shares[place - history.indices.begin()] +=
-          confidence(events.values[at]) *
-          std::pow(static_cast<float>(events.size() - at), -ageDecay_);
+          confidence(events.values[at]) * std::pow(static_cast<float>(events.size() - at), -decay);
     }
     return shares;
   }
@@ -100,11 +103,10 @@ class NextItem final : public Recommender {
   void scoreAll(std::span<const History> histories, View scores) const {
     // A block of items stays in the cache while all the histories pass over it.
     constexpr int kBlockItems = 64;
-    std::vector<Floats> shares;
     Matrix tastes(scores.rows, weights_->sources.columns);
     for (int i = 0; i < scores.rows; ++i) {
-      shares.push_back(sharesOf(histories[i]));
-      addRows(tastes.row(i), {histories[i].indices, shares[i]}, weights_->sources);
+      addRows(tastes.row(i), {histories[i].indices, sharesOf(histories[i], ageDecay_)},
+              weights_->sources);
     }
     scale(tastes.values, factorWeight_);
     for (int first = 0; first < items(); first += kBlockItems) {
@@ -116,8 +118,9 @@ class NextItem final : public Recommender {
     }
     for (int i = 0; i < scores.rows; ++i) {
       const auto row = scores.row(i);
+      const Floats shares = sharesOf(histories[i], kDirectDecay * ageDecay_);
       for (int at = 0; at < histories[i].size(); ++at) {
-        addScaled(row, shares[i][at], weights_->direct.row(histories[i].indices[at]));
+        addScaled(row, shares[at], weights_->direct.row(histories[i].indices[at]));
       }
       const auto clearIfZero = [](float& score) { score = score == 0 ? kNoScore : score; };
       if (norm(tastes.row(i)) == 0) std::ranges::for_each(row, clearIfZero);
@@ -170,8 +173,8 @@ SparseMatrix termFeatures(const SparseMatrix& terms) {
 SparseMatrix jointMatrix(Transitions transitions, const NextItemOptions& options) {
   SparseMatrix& moves = transitions.weights;
   const int items = moves.rows;
-  const Floats byRow = powers(transitions.uses, -0.35F);
-  const Floats byColumn = powers(transitions.uses, -0.25F);
+  const Floats byRow = powers(transitions.uses, -0.3F);
+  const Floats byColumn = powers(transitions.uses, -0.2F);
   for (int item = 0; item < items; ++item) scale(moves.rowValues(item), byRow[item]);
   for (int at = 0; at < moves.entries(); ++at) moves.values[at] *= byColumn[moves.indices[at]];
   normalize(moves.values);
@@ -195,11 +198,19 @@ SparseMatrix jointMatrix(Transitions transitions, const NextItemOptions& options
   return joint;
 }
 
-/// A row that is all rounding error must not be blown up into a direction.
+/// Gives each row unit length, of whose square the leading columns have a fixed share.
 void toUnitRows(Matrix& vectors) {
+  constexpr float kCoarseShare = 1.0F / 3;
+  // A part that is all rounding error must not be blown up into a direction.
   constexpr float kNegligible = 1e-6F;
+  const auto scaleTo = [](std::span<float> part, float share) {
+    scale(part, normalize(part) < kNegligible ? 0 : std::sqrt(share));
+  };
+  // A few directions tell too little on their own.
+  const int coarse = vectors.columns >= 32 ? vectors.columns / 4 : 0;
   for (int item = 0; item < vectors.rows; ++item) {
-    if (normalize(vectors.row(item)) < kNegligible) std::ranges::fill(vectors.row(item), 0.0F);
+    scaleTo(vectors.row(item).first(coarse), kCoarseShare);
+    scaleTo(vectors.row(item).subspan(coarse), coarse > 0 ? 1 - kCoarseShare : 1);
   }
 }
 
@@ -217,7 +228,7 @@ Task<RecommenderPtr> trainNextItem(Context& context, const Log& log,
   context.report("counting", 1, 1);
 
   if (options.factors > 0) {
-    const Floats lengths = powers(transitions.uses, kTargetDamping);
+    const Floats lengths = powers(transitions.uses, 0.15F);
     const SparseMatrix joint = jointMatrix(std::move(transitions), options);
     const TruncatedSvd svd = co_await truncatedSvd(context, joint, options.factors, "factorising");
     weights->sources = selectRows(svd.documents, sequence(items));

@@ -5,20 +5,21 @@
 
 namespace shelfwise {
 
-/// Scores what comes next. An event with `age` later ones counts h = confidence · (age +
-/// 1)^−ageDecay, an entry of a set counts its confidence, and
+/// Scores what comes next. With c an event's confidence, and t = (1 + its later events)^−ageDecay,
+/// or 1 in a set,
 ///
-///     score(b) = Σ h · (W[a,b] + factorWeight · n[b]^0.1 · cos(u[a], v[b]))
+///     score(b) = Σ c · (t^1.5 · W[a,b] + t · factorWeight · n[b]^0.15 · u[a]·v[b])
 ///
 /// over the history's items a. With n the items' uses and M the transitions (transitions.h), W is
 /// diag(n)^−0.5 · M, pruned, in units of its usual large weight. u and v are the left and right
 /// singular vectors of
 ///
-///     | diag(n)^−0.35 · M · diag(n)^−0.25   F |
+///     | diag(n)^−0.3 · M · diag(n)^−0.2     F |
 ///     | Fᵀ                                  0 |
 ///
-/// where F holds the items' terms. The cosines carry a transition over to items that are merely
-/// like its ends, which is most of what a sparse log can tell.
+/// where F holds the items' terms. The first quarter of a vector and the rest are scaled apart, so
+/// that u·v is a mean of two cosines, one coarse and one fine. They carry a transition over to
+/// items that are merely like its ends, which is most of what a sparse log can tell.
 struct NextItemOptions {
   float ageDecay = 0;
   float distanceDecay = 0;

@@ -11,6 +11,8 @@
 namespace shelfwise {
 namespace {
 
+constexpr float kLengthDamping = 0.25F;
+
 /// Where each item occurs: row a has the positions of its events, in rising order.
 SparseMatrix positionsByItem(const SparseMatrix& events, const Floats& roots) {
   SparseMatrix oneEach(events.columns);
@@ -63,7 +65,6 @@ Task<Transitions> countTransitions(Context& context, const Log& log, TransitionO
   Floats roots = Confidence()(events.values);
   Floats uses(items);
   for (int at = 0; at < events.entries(); ++at) uses[events.indices[at]] += roots[at];
-  for (float& value : roots) value = std::sqrt(value);
   Floats dampings(items);
   for (int item = 0; item < items; ++item) {
     uses[item] = std::max(uses[item], 1.0F);
@@ -79,7 +80,9 @@ Task<Transitions> countTransitions(Context& context, const Log& log, TransitionO
   for (int user = 0; user < events.rows; ++user) {
     const int begin = events.offsets[user];
     const int end = events.offsets[user + 1];
+    const float share = std::pow(static_cast<float>(end - begin), -kLengthDamping);
     for (int at = begin; at < end; ++at) {
+      roots[at] = std::sqrt(share * roots[at]);
       reach[at] = {static_cast<std::uint8_t>(std::min(at - begin, kTransitionWindow)),
                    static_cast<std::uint8_t>(std::min(end - 1 - at, kTransitionWindow))};
       pairs += 2 * reach[at][0];

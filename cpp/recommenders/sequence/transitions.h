@@ -26,7 +26,8 @@ constexpr float kTargetDamping = 0.1F;
 /// Items further apart than this are unrelated.
 constexpr int kTransitionWindow = 30;
 
-/// A pair of events counts the geometric mean of their confidences.
+/// A pair of events counts the geometric mean of their confidences, over the fourth root of
+/// their user's number of events.
 Task<Transitions> countTransitions(Context& context, const Log& log, TransitionOptions options);
 
 }  // namespace shelfwise

@@ -1,13 +1,17 @@
 // How fast a log grows stale: for the weights of its rows, and for what is popular now.
+import { clamp } from "../../../core/numbers.js";
 import type { Run } from "../../../wasm/run.js";
 import { type Log, freeSplit, holdOutLastItems, logOf, narrowLog } from "../base/log.js";
 import { judge, leadOf } from "../base/search.js";
 import type { LogStatistics, Timeline } from "../base/statistics.js";
 import { BLIND_TO_ORDER, fitNextItem, settingsFor } from "../methods/next-item.js";
 
-/** A half-life is tried at the age of each of these shares of the latest entries. */
-const TRAINING_SHARES = [0.3, 0.1, 0.03];
-const TRENDING_SHARES = [0.3, 0.1, 0.03, 0.01, 0.003];
+/** Half-lives are tried from the age of this share of the latest entries, down to that of a smaller one. */
+const WIDEST_SHARE = 0.3;
+const NARROWEST_TRAINING_SHARE = 0.03;
+const NARROWEST_TRENDING_SHARE = 0.003;
+const LEAST_STEP = 3;
+const MOST_HALF_LIVES = 5;
 /** Fewer entries than this say little, and would show too much of the latest users. */
 const LEAST_ENTRIES = 100;
 const LATEST_USERS = 0.1;
@@ -19,11 +23,22 @@ const LEAST_LEAD = 2.5;
 /** What is trending is judged by how well it foretells this share of the entries. */
 const FORETOLD_SHARE = 0.02;
 
-/** In ages, longest first. */
-const halfLivesAt = (shares: number[], { events }: Log, { ageAt }: Timeline) =>
-  [
-    ...new Set(shares.map((share) => ageAt(Math.min(Math.max(share, LEAST_ENTRIES / events), 1)))),
-  ].filter((age) => age > 0);
+/** In ages, longest first, in equal ratios. */
+function halfLivesDownTo(share: number, { events }: Log, { ageAt }: Timeline): number[] {
+  const [longest, least] = [WIDEST_SHARE, share].map((each) =>
+    ageAt(clamp(LEAST_ENTRIES / events, each, 1)),
+  );
+  // Times in whole days or months leave many entries with an age of 0.
+  const [from, to] = [longest || 1, least || (longest || 1) / LEAST_STEP ** MOST_HALF_LIVES];
+  const steps = Math.min(
+    Math.round(Math.log(from / to) / Math.log(LEAST_STEP)),
+    MOST_HALF_LIVES - 1,
+  );
+  return Array.from(
+    { length: steps + 1 },
+    (_, step) => from * (to / from) ** (step / (steps || 1)),
+  );
+}
 
 export const decayLog = (run: Run, log: Log, halfLife: number, { span }: Timeline) =>
   logOf(run, run.call("decayLog", log.handle, Math.max(halfLife / span, 1e-30)));
@@ -44,7 +59,7 @@ export async function chooseHalfLife(
   );
   const split = await holdOutLastItems(run, log, Math.min(pool, log.linkingUsers) >> 1, pool);
   const settings = settingsFor(log, Infinity, { ...BLIND_TO_ORDER, factors: 0 });
-  const candidates = halfLivesAt(TRAINING_SHARES, log, timeline).map((age) =>
+  const candidates = halfLivesDownTo(NARROWEST_TRAINING_SHARE, log, timeline).map((age) =>
     Number((age * timeline.span).toPrecision(3)),
   );
   if (log !== all) run.free([log.handle]);
@@ -56,11 +71,12 @@ export async function chooseHalfLife(
       run.free([...judged.scorer.handles, ...(done > 0 ? [training.handle] : [])]);
       return judged;
     });
-  let best = { ...(await attempt(split.training, 0)), halfLife: false as number | false };
+  const plain = await attempt(split.training, 0);
+  let best = { ndcg: LEAST_GAIN * plain.ndcg, halfLife: false as number | false };
   for (const [index, halfLife] of candidates.entries()) {
     const trial = await attempt(decayLog(run, split.training, halfLife, timeline), index + 1);
-    if (trial.ndcg > LEAST_GAIN * best.ndcg && leadOf(trial, best) > LEAST_LEAD)
-      best = { ...trial, halfLife };
+    if (trial.ndcg > best.ndcg && leadOf(trial, plain) > LEAST_LEAD)
+      best = { ndcg: trial.ndcg, halfLife };
   }
   freeSplit(run, split);
   return best.halfLife;
@@ -76,7 +92,7 @@ function trendingHalfLife(run: Run, log: Log, timeline: Timeline): number {
   const cut = timeline.ageAt(Math.min(Math.max(FORETOLD_SHARE, LEAST_ENTRIES / log.events), 0.2));
   const latest = run.call("recentUsers", log.handle, Infinity, 0, cut);
   let best = { halfLife: 1, fit: -1 };
-  for (const halfLife of halfLivesAt(TRENDING_SHARES, log, timeline)) {
+  for (const halfLife of halfLivesDownTo(NARROWEST_TRENDING_SHARE, log, timeline)) {
     const fit = cosine(
       latest,
       run.call("recentUsers", log.handle, halfLife, cut * (1 + 1e-6) + 1e-30, 1),
@@ -87,19 +103,19 @@ function trendingHalfLife(run: Run, log: Log, timeline: Timeline): number {
 }
 
 /**
- * Each item's recent users. They are whole numbers, and 0 for a rare item, since an exact figure
+ * Each item's recent users, by a half-life of at most `longest`. They are whole numbers, and 0 for a rare item, since an exact figure
  * would tell when its few users came, and so which other items were theirs.
  */
 export function recentUsersOf(
   run: Run,
   { log, common }: LogStatistics,
   timeline: Timeline,
-  given?: number,
+  longest = Infinity,
 ): Int32Array {
-  const halfLife =
-    given === undefined
-      ? trendingHalfLife(run, log, timeline)
-      : Math.max(given / timeline.span, 1e-30);
+  const halfLife = Math.max(
+    Math.min(trendingHalfLife(run, log, timeline), longest / timeline.span),
+    1e-30,
+  );
   const exact = run.call("recentUsers", log.handle, halfLife, 0, 1);
   const rounded = new Int32Array(log.items);
   for (const item of common) rounded[item] = Math.round(exact[item]);

@@ -48,13 +48,13 @@ function factorsFor({ items }: Log, bytes: number): number {
 
 export const nextItemOptions = {
   /** A history's entry counts (1 + its number of later ones) to minus this power. Chosen on held-out last items by default, and then so are the other weights. */
-  ageDecay: searched([0.05, 8], 1.5, () => 1, 0),
+  ageDecay: searched([0.05, 8], 1.5, () => 0.9, 0),
   /** What an item counts for one that came after it, beside 1 the other way round. */
   backwardWeight: searched([0.01, 1], 2.5, () => 0.3, 0),
   /** In training, an item that follows another by d steps counts d to minus this power. */
   distanceDecay: searched([0.05, 8], 1.6, () => 0.8, 0),
   /** The weight of the factors, beside 1 for the weights from item to item. */
-  factorWeight: searched([0.01, 1e4], 2, () => 1, 0),
+  factorWeight: searched([0.01, 1e4], 2, () => 2, 0),
   /** They carry a transition over to items that are like its ends. Up to 128 by default; 0 for none. */
   factors: setting(whole(0, 256), factorsFor),
   /** The part that the items' words and tags have in the factors, beside 1 for the log. 0.5 by default. */

@@ -77,6 +77,12 @@ export async function trainRecommender(
   );
   const statistics = describeLog(run, events, table.size, shared);
   const { log, common, usualWeight, minUsers, minRating, counts } = statistics;
+  if (log.pairs === 0 && counts.lowRatings > 0) {
+    throw new ShelfwiseError(
+      "invalid-option",
+      `No row has a rating of ${minRating} or more, so there is nothing to learn from. Lower "minRating".`,
+    );
+  }
   if (events.isOrdered && !events.times) {
     run.warn(
       "no-times",
