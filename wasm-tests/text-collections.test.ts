@@ -2,7 +2,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseOptions } from "../web/core/options.js";
-import { encodeText, findCopies, growVocabulary, learnBags } from "../web/models/text/index.js";
+import {
+  encodeText,
+  findCopies,
+  growVocabulary,
+  learnBags,
+  withExcerpts,
+} from "../web/models/text/index.js";
 import { textOptions } from "../web/text/options.js";
 import { asDocuments, newRun, prepare, reload, spell } from "./support/text.js";
 import { FOOTERS, PROSE, notes } from "./support/untidy.js";
@@ -146,7 +152,14 @@ describe("training rows", () => {
     const documents = [long.repeat(50), ...textsOf(notes(5))];
     const wordsInFirst = ({ counts }) =>
       counts.values.subarray(0, counts.offsets[1]).reduce((a, b) => a + b);
-    const { training, bags, report } = await learn(documents);
+    const { training, bags, report, space, corpus } = await learn(documents);
+    const { counts } = await withExcerpts(newRun(), space, corpus, training);
+    const excerpts = counts.values
+      .subarray(counts.offsets[documents.length])
+      .reduce((a, b) => a + b);
+    const others = corpus.words.terms.length - corpus.words.offsets[1];
+    expect(excerpts / others).toBeGreaterThan(0.2);
+    expect(excerpts / others).toBeLessThanOrEqual(0.25);
     expect([wordsInFirst(training.bags), report.longDocuments]).toEqual([300, 1]);
     expect(wordsInFirst((await learn(documents, { capLength: false })).training.bags)).toBe(
       wordsInFirst(bags),

@@ -34,7 +34,7 @@ export class FeatureSpace {
   }
 
   /** The terms in text order: two channels for "words+tags", each counting from 0, and else one. */
-  channels({ words, tags }: Corpus): Sequences[] {
+  channels({ words, tags }: Pick<Corpus, "words" | "tags">): Sequences[] {
     switch (this.features) {
       case "words":
         return [words];

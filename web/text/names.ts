@@ -13,3 +13,7 @@ const STRESSED = new Set(
 
 /** `word` is in lower case, and has no inner signs. */
 export const isNoName = (word: string) => STRESSED.has(word) || NUMBER.test(word);
+
+/** Whether a term, as it is shown, is a name that was kept for its signs or its case: C++, .NET, R, Go. */
+export const isShortName = (term: string) =>
+  /^(?:[A-Z][A-Za-z]{0,3}|[a-z]+(?:\+\+|#|\.js)|[a-z]*\.net)$/.test(term);

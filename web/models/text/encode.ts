@@ -36,7 +36,7 @@ export function reserveFor(run: Run, documents: readonly CheckedDocument[]): voi
     total += length;
     longest = Math.max(longest, length);
   }
-  const bytes = 2 * total + 9 * longest + 220 * documents.length;
+  const bytes = 3 * total + 10 * longest + 220 * documents.length;
   run.reserve(bytes, "Reading these documents", "Use a sample, or split the input.");
 }
 
@@ -85,7 +85,11 @@ export async function encodeText(
 }
 
 /** Raw counts. For "words+tags", scale the columns on each side of `firstTag` apart. */
-export function countTerms(run: Run, space: FeatureSpace, corpus: Corpus): Promise<SparseMatrix> {
+export function countTerms(
+  run: Run,
+  space: FeatureSpace,
+  corpus: Pick<Corpus, "words" | "tags">,
+): Promise<SparseMatrix> {
   return run.task("countTerms", space.channels(corpus));
 }
 
@@ -129,7 +133,7 @@ export async function growVocabulary(
   return { vocabulary, corpus: parts.reduce(joinCorpora) };
 }
 
-function concat(first: Int32Array, second: Int32Array): Int32Array {
+export function concat(first: Int32Array, second: Int32Array): Int32Array {
   const both = new Int32Array(first.length + second.length);
   both.set(first);
   both.set(second, first.length);

@@ -7,9 +7,9 @@ import type { WeightedTerm } from "../../core/types.js";
 import { type Corpus, FeatureSpace, type TextSettings } from "../../text/index.js";
 import type { Bags, Ranked } from "../../wasm/bindings.js";
 import type { Run } from "../../wasm/run.js";
-import { trainingRows } from "./copies.js";
 import { countTerms, encodeText } from "./encode.js";
 import { learnText } from "./learn.js";
+import { trainingRows } from "./training.js";
 
 export const hasTags = (documents: CheckedDocument[]) => documents.some(({ tags }) => tags?.length);
 
