@@ -9,7 +9,8 @@ EMSCRIPTEN_BINDINGS(ranking) {
   bindFunction("setsOf", [](const Log& histories) { return histories.sets; });
   bindTask("rank", rank);
   bindFunction("rankPopular", rankPopular);
-  bindFunction("rankSimilar", rankSimilar);
+  bindFunction("rankMatches", rankMatches);
+  bindTask("rankSimilar", rankSimilar);
   bindTask("explainScore", explainScore);
 }
 

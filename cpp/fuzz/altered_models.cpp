@@ -10,7 +10,9 @@
 #include "core/error.h"
 #include "recommenders/content/compression.h"
 #include "recommenders/content/ctr.h"
-#include "recommenders/content/likeness.h"
+#include "recommenders/content/feed.h"
+#include "recommenders/content/search.h"
+#include "recommenders/content/tags.h"
 #include "recommenders/content/topic_clusters.h"
 #include "recommenders/linear/ease.h"
 #include "recommenders/linear/item_weights.h"
@@ -46,7 +48,7 @@ void use(const RecommenderPtr& model) {
       std::make_shared<Log>(Events{kItems, {0, 2}, {3, 0}, {1, 2}, {}, {-1}, true}),
       fromEntries(1, kItems, {0}, {5}, {1}), false, 0.5F};
   rank(context, *model, users, queries, {5, {}, {}}).finish();
-  rankSimilar(*model, users, 1, {5, {}, {}});
+  rankSimilar(context, *model, users, {1}, 0, {5, {}, {}}).finish();
   explainScore(context, *model, *queries.histories, 6).finish();
 }
 
@@ -58,13 +60,18 @@ void use(const TopicModel& model, const Bags& documents) {
 }
 
 void use(const ContentPtr& content) {
-  use(makeTermLikeness(*content));
-  use(makeVectorLikeness(content->vectors, 3));
-  use(makeTopicClusters(*content, Matrix(2, 3, 0.5F)));
+  const IndexPtr index = testing::indexOf(content, true);
+  use(makeTfIdf(index));
+  use(makeFeed(index));
+  use(makeTopicClusters(index, Matrix(2, 3, 0.5F)));
+  use(makeCandidateClusters(index, 2));
   for (const auto method : {Compression::kCombined, Compression::kByTopic}) {
-    use(makeCompression(content, method));
+    use(makeCompression(index, method));
   }
-  content->with(*content, sequence(kItems));
+  searchScores(*index, {{{1, 25}, {2}, {0}, {3}, 0, false}});
+  suggestTags(IndexedItems(index), 0, -1, {{25, {1}}}, 3);
+  content->wordings();
+  content->with(*content, sequence(kItems), {sequence(24), sequence(6), sequence(4)});
 }
 
 std::vector<Subject> trainSubjects() {
@@ -99,9 +106,13 @@ std::vector<Subject> trainSubjects() {
       {neural::trainNcf(context, log, {2, {4, 2}, 2, 0.01F, schedule}).finish().model->tensors(),
        [](const auto& t) { use(neural::Ncf::load(t)); }},
       {content->tensors(),
-       [](const auto& t) { use(std::make_shared<Content>(Content::load(t, kItems, 24, 6, 3))); }},
+       [](const auto& t) {
+         use(std::make_shared<Content>(Content::load(t, kItems, 24, 6, 4, 3)));
+       }},
       {trainCtr(context, log, *content, {1, 1, 0.1F, 2}).finish()->tensors(),
-       [=](const auto& t) { use(makeCtr(*content, CtrWeights::load(t, kItems, 3))); }},
+       [=](const auto& t) {
+         use(std::make_shared<Ctr>(testing::indexOf(content), CtrWeights::load(t, kItems, 3)));
+       }},
       {trainLda(context, bags, lda).finish().model->tensors(),
        [=](const auto& t) { use(LdaModel::load(t), bags); }},
       {trainNmf(context, bags, 3, 5).finish().model->tensors(),

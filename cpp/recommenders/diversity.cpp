@@ -15,6 +15,11 @@ constexpr int kMostAspects = 64;
 constexpr int kMostPicks = 200;
 /// No pick covers an aspect fully, so a large interest comes round again sooner than a small one.
 constexpr float kMostCover = 0.9F;
+/// Items count as variants of one thing in part from the first overlap, and fully from the second.
+constexpr float kLeastVariant = 0.5F;
+constexpr float kFullVariant = 0.75F;
+/// Short of all, so that variants stay in order among themselves.
+constexpr float kMostNoveltyLost = 0.95F;
 
 /// Halfway between the place and the score, each scaled to [0, 1], so that neither a few outlying
 /// scores nor a long flat tail sets the scale.
@@ -53,6 +58,8 @@ Ints diverseTopK(const Recommender& model, SparseRow history, std::span<const fl
   Floats uncovered(cover.rows, 1);
   Ints picks;
   Floats gain(candidates.size());
+  Floats novelty(candidates.size(), 1);
+  Floats overlaps(candidates.size());
   for (int place = 0; place < std::min({count, kMostPicks, sizeOf(candidates)}); ++place) {
     std::ranges::fill(gain, 0.0F);
     for (int aspect = 0; aspect < cover.rows; ++aspect) {
@@ -62,6 +69,7 @@ Ints diverseTopK(const Recommender& model, SparseRow history, std::span<const fl
     for (const int pick : picks) gain[pick] = 0;
     scale(gain, diversity / std::max(maximum(gain), 1e-20F));
     addScaled(gain, 1 - diversity, relevance);
+    for (int c = 0; c < sizeOf(gain); ++c) gain[c] *= novelty[c];
     for (const int pick : picks) gain[pick] = kNoScore;
 
     const int pick = topK(gain, 1).front();
@@ -69,6 +77,11 @@ Ints diverseTopK(const Recommender& model, SparseRow history, std::span<const fl
     for (int aspect = 0; aspect < cover.rows; ++aspect)
       uncovered[aspect] *= 1 - cover(aspect, pick);
     normalize(uncovered);
+    model.overlaps(candidates[pick], candidates, overlaps);
+    for (int c = 0; c < sizeOf(novelty); ++c) {
+      const float variant = (overlaps[c] - kLeastVariant) / (kFullVariant - kLeastVariant);
+      novelty[c] *= 1 - kMostNoveltyLost * diversity * std::clamp(variant, 0.0F, 1.0F);
+    }
   }
 
   Ints result;

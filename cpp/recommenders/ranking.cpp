@@ -6,14 +6,12 @@
 
 #include "core/error.h"
 #include "kernels/vector.h"
+#include "recommenders/dislikes.h"
 #include "recommenders/diversity.h"
 #include "recommenders/validation.h"
 
 namespace shelfwise {
 namespace {
-
-/// An item identical to a disliked one loses this much of the gap from the mean score to the top.
-constexpr float kDislikePenalty = 0.5F;
 
 /// The prior, or kNoScore where the filter leaves an item out.
 Floats allowedPopularity(const Floats& prior, const Filter& filter) {
@@ -26,26 +24,6 @@ Floats allowedPopularity(const Floats& prior, const Filter& filter) {
   }
   for (const int item : filter.exclude) shares[item] = kNoScore;
   return shares;
-}
-
-/// Sizes the penalty before any filter, so that a filter never changes a score.
-void lowerNeighbours(const Recommender& model, SparseRow dislikes, SparseRow history,
-                     std::span<float> scores) {
-  Floats unread(scores.begin(), scores.end());
-  for (const int item : history.indices) unread[item] = kNoScore;
-  std::erase(unread, kNoScore);
-  if (unread.empty()) return;
-  const float gap = maximum(unread) - sum(unread) / static_cast<float>(unread.size());
-  if (!std::isfinite(gap)) return;
-
-  const Ints all = sequence(model.items());
-  Floats cosines(all.size());
-  Floats nearest(all.size());
-  for (const int disliked : dislikes.indices) {
-    model.cosines(disliked, all, cosines);
-    for (const int item : all) nearest[item] = std::max(nearest[item], cosines[item]);
-  }
-  addScaled(scores, -kDislikePenalty * gap, nearest);
 }
 
 /// Fills the ranking up to `count` by popularity, with scores that stay below `ceiling`.
@@ -66,7 +44,7 @@ Ranking rankOne(const Recommender& model, const Queries& queries, int query, Flo
   if (!allFinite(scores)) {
     std::ranges::replace_if(scores, [](float score) { return !std::isfinite(score); }, kNoScore);
   }
-  if (!dislikes.empty()) lowerNeighbours(model, dislikes, history, scores);
+  if (!dislikes.empty()) applyDislikes(model, history, dislikes, scores);
 
   for (const int item : dislikes.indices) popularity[item] = kNoScore;
   if (!queries.includeHistory) {
@@ -100,6 +78,28 @@ void scoreCandidates(const Recommender& model, const Queries& queries, int query
 
 float finiteOrZero(float score) { return std::isfinite(score) ? score : 0; }
 
+Ranking rankNeighbours(const Recommender& model, int item, Floats& cosines, Floats popularity,
+                       float diversity, int count) {
+  popularity[item] = kNoScore;
+  cosines[item] = 0;
+  Ranking ranking;
+  if (std::ranges::all_of(cosines, [](float cosine) { return cosine == 0; })) {
+    appendFallbacks(ranking, std::move(popularity), 0, count);
+    std::ranges::fill(ranking.scores, 0.0F);
+    return ranking;
+  }
+  if (!allFinite(cosines)) std::ranges::transform(cosines, cosines.begin(), finiteOrZero);
+  for (int other = 0; other < sizeOf(cosines); ++other) {
+    cosines[other] = popularity[other] == kNoScore ? kNoScore : cosines[other];
+  }
+  const float weight = 1;
+  ranking.items = diversity > 0
+                      ? diverseTopK(model, {{&item, 1}, {&weight, 1}}, cosines, count, diversity)
+                      : topK(cosines, count);
+  for (const int other : ranking.items) ranking.scores.push_back(cosines[other]);
+  return ranking;
+}
+
 }  // namespace
 
 Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, const Floats& prior,
@@ -125,8 +125,7 @@ Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, cons
     }
   };
   const double perQuery = 1.0 / std::max(total, 1);
-  const double passes =
-      1 + queries.dislikes.entries() * perQuery + (queries.diversity > 0 ? 10 : 0);
+  const double passes = (queries.dislikes.entries() > 0 ? 2 : 1) + (queries.diversity > 0 ? 10 : 0);
   const double work = passes * model.scoringWork(queries.histories->sets.entries() * perQuery) +
                       kScalarWork * items;
   co_await context.forRanges(total, work, rankRange, batch);
@@ -140,26 +139,35 @@ Ranking rankPopular(const Floats& prior, const Filter& filter) {
   return ranking;
 }
 
-Ranking rankSimilar(const Recommender& model, const Floats& prior, int item, const Filter& filter) {
-  Floats popularity = allowedPopularity(prior, filter);
-  popularity[item] = kNoScore;
-  const Ints all = sequence(model.items());
-  Floats cosines(all.size());
-  model.cosines(item, all, cosines);
-  cosines[item] = 0;
-
+Ranking rankMatches(const Floats& scores, const Floats& prior, const Filter& filter) {
+  Floats allowed = allowedPopularity(prior, filter);
+  require(allowed.size() == scores.size(), "one catalogue is ranked");
+  for (int item = 0; item < sizeOf(scores); ++item) {
+    allowed[item] = allowed[item] == kNoScore ? kNoScore : scores[item];
+  }
   Ranking ranking;
-  if (std::ranges::count(cosines, 0.0F) == sizeOf(cosines)) {
-    appendFallbacks(ranking, std::move(popularity), 0, filter.count);
-    std::ranges::fill(ranking.scores, 0.0F);
-    return ranking;
-  }
-  for (const int other : all) {
-    cosines[other] = popularity[other] == kNoScore ? kNoScore : finiteOrZero(cosines[other]);
-  }
-  ranking.items = topK(cosines, filter.count);
-  for (const int other : ranking.items) ranking.scores.push_back(cosines[other]);
+  ranking.items = topK(allowed, filter.count);
+  for (const int item : ranking.items) ranking.scores.push_back(scores[item]);
   return ranking;
+}
+
+Task<std::vector<Ranking>> rankSimilar(Context& context, const Recommender& model,
+                                       const Floats& prior, const Ints& items, float diversity,
+                                       const Filter& filter) {
+  require(sizeOf(prior) == model.items(), "one catalogue is ranked");
+  const Floats popularity = allowedPopularity(prior, filter);
+  const Ints all = sequence(model.items());
+  std::vector<Ranking> rankings(items.size());
+  const auto rankRange = [&](int begin, int end, int /*thread*/) {
+    Floats cosines(all.size());
+    for (int at = begin; at < end; ++at) {
+      model.cosines(items[at], all, cosines);
+      rankings[at] = rankNeighbours(model, items[at], cosines, popularity, diversity, filter.count);
+    }
+  };
+  const double work = (diversity > 0 ? 10 : 1) * model.scoringWork(1) + kScalarWork * sizeOf(all);
+  co_await context.forRanges(sizeOf(items), work, rankRange);
+  co_return rankings;
 }
 
 Task<Floats> explainScore(Context& context, const Recommender& model, const Log& histories,

@@ -44,9 +44,14 @@ Task<std::vector<Ranking>> rank(Context& context, const Recommender& model, cons
 /// Ranks by the prior alone.
 Ranking rankPopular(const Floats& prior, const Filter& filter);
 
-/// Ranks by cosine. Where the item is like no other, the answer falls back to popularity at score
-/// 0.
-Ranking rankSimilar(const Recommender& model, const Floats& prior, int item, const Filter& filter);
+/// Ranks the items that have one of these scores, and no others.
+Ranking rankMatches(const Floats& scores, const Floats& prior, const Filter& filter);
+
+/// Ranks by cosine to each of `items`. Where one is like no other, its answer falls back to
+/// popularity at score 0.
+Task<std::vector<Ranking>> rankSimilar(Context& context, const Recommender& model,
+                                       const Floats& prior, const Ints& items, float diversity,
+                                       const Filter& filter);
 
 /// Each entry's share of the score of `item`, for the one history in `histories`.
 Task<Floats> explainScore(Context& context, const Recommender& model, const Log& histories,

@@ -34,6 +34,15 @@ class Recommender : public Model {
   /// Writes the cosine of `item` to each of `others`, and 0 where either has no vector.
   virtual void cosines(int item, std::span<const int> others, std::span<float> result) const = 0;
 
+  /// Writes how much of its content `item` shares with each of `others`, from 0 to 1. A method that
+  /// reads none leaves `result` as it is.
+  virtual void overlaps(int /*item*/, std::span<const int> /*others*/,
+                        std::span<float> /*result*/) const {}
+
+  /// Writes how near each item is to a set of them, for a method that can do so much faster than it
+  /// can `score` a long history. Others return false.
+  virtual bool affinity(SparseRow /*set*/, std::span<float> /*result*/) const { return false; }
+
   /// Each history entry's share of the score of `item`. A linear model gives the exact terms of its
   /// sum. Others give nothing, and the share is then what the score loses without the entry.
   virtual Floats contributions(const History& /*history*/, int /*item*/) const { return {}; }

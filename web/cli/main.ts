@@ -5,6 +5,7 @@ import { addCluster, addTopics } from "./documents.js";
 import { inFlags } from "./flags.js";
 import { addInspect } from "./inspect.js";
 import { addRecommend, addTrain } from "./recommenders.js";
+import { addRelated } from "./related.js";
 import { tell } from "./terminal.js";
 
 // The command runs from dist/.
@@ -17,7 +18,15 @@ const program = new Command("shelfwise")
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError("Add --help for the flags.");
-for (const add of [addTopics, addCluster, addTrain, addRecommend, addCompare, addInspect])
+for (const add of [
+  addTopics,
+  addCluster,
+  addTrain,
+  addRecommend,
+  addRelated,
+  addCompare,
+  addInspect,
+])
   add(program);
 
 // A reader such as `head` may close the pipe early.

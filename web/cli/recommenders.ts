@@ -91,7 +91,7 @@ function idsIn(values: Values, flag: string, known: Set<string>): string[] | und
 export function addRecommend(program: Command): void {
   const command = program
     .command("recommend")
-    .description("ranks items for a history or a user, or by likeness to one item")
+    .description("ranks items for a history or a user, or by similarity to one item")
     .argument("<model>", "a file that `train` wrote")
     .option("--history <ids...>", "item ids, apart or with commas")
     .option("--user <id>", "a training user, if the model was saved with --users")
@@ -100,7 +100,6 @@ export function addRecommend(program: Command): void {
         "history",
         "user",
         "dislikes",
-        "diversity",
         "includeHistory",
       ]),
     )

@@ -1,8 +1,10 @@
-import { copyVector, costOfDocument, uploadDocuments } from "../contract/documents.js";
+import { copyDocument, copyVector, costOfDocument, uploadDocuments } from "../contract/documents.js";
 import { uploadInteractions } from "../contract/interactions.js";
 import { copyFields, copyIds, copyQuery, costOfQuery } from "../contract/query.js";
 import type {
+  CatalogueTopic,
   CountOptions,
+  DuplicateOptions,
   Explanation,
   FilterOptions,
   ImportOptions,
@@ -13,13 +15,17 @@ import type {
   RecommendOptions,
   Recommendation,
   RecommenderData,
+  SearchOptions,
+  SimilarOptions,
+  SyncResult,
 } from "../contract/recommenders.js";
+import type { TopicListOptions } from "../contract/topics.js";
 import { uploadRows } from "../contract/upload.js";
 import { ShelfwiseError } from "../core/errors.js";
 import { checkId } from "../core/ids.js";
 import { checkLimit } from "../core/limits.js";
 import { invalidInput, isRecord, listOf } from "../core/lists.js";
-import type { DocumentObject, Id, RunOptions } from "../core/types.js";
+import type { DocumentInput, DocumentObject, Id, RunOptions, WeightedTerm } from "../core/types.js";
 import type {
   RecommenderMethod,
   RecommenderOptions,
@@ -32,11 +38,13 @@ import { Model, RemoteModel } from "./model.js";
 export type * from "../contract/recommenders.js";
 export type { RecommenderMethod, RecommenderOptions, RecommenderReport };
 
+const LONGEST_SEARCH = 1000;
+
 /** Ranks a catalogue for any history, with no retraining. */
 export class Recommender extends Model<StoredRecommender> {
   readonly kind = "recommender";
 
-  /** Whether it takes documents, in `addItems` and in a history. */
+  /** Whether it takes documents, and has `search`, `sync` and the other calls that need them. */
   get readsContent(): boolean {
     return this.remote.summary.readsContent;
   }
@@ -58,10 +66,48 @@ export class Recommender extends Model<StoredRecommender> {
     return this.remote.call("recommend", [upload, rest], run);
   }
 
-  /** The items most like this one. Scores are cosines, so a cut-off has a meaning. */
-  async similar(item: Id, options?: FilterOptions): Promise<Recommendation[]> {
+  /** The items most like an item, or like a document such as a draft. Scores run from −1 to 1, and are near 0 for unrelated items. */
+  async similar(to: Id | DocumentObject, options?: SimilarOptions): Promise<Recommendation[]> {
     const [run, rest] = splitOptions(options, "similar");
-    return this.remote.call("similar", [checkId(item, "The item"), rest], run);
+    const subject = isRecord(to) ? copyDocument(to, "The document") : [checkId(to, "The item")];
+    return (await this.remote.call("similar", [subject, rest], run))[0];
+  }
+
+  /** `similar` for many items in one call, on all threads. */
+  async similarMany(items: Iterable<Id>, options?: SimilarOptions): Promise<Recommendation[][]> {
+    const [run, rest] = splitOptions(options, "similarMany");
+    return this.remote.call("similar", [copyIds(items, "items"), rest], run);
+  }
+
+  /** The items that have the words of `text`, with titles and exact matches first. There is never a fallback. */
+  async search(text: string, options?: SearchOptions): Promise<Recommendation[]> {
+    const [run, rest] = splitOptions(options, "search");
+    if (typeof text !== "string") throw invalidInput("The text to search for", "a string", text);
+    if (text.length > LONGEST_SEARCH) {
+      throw new ShelfwiseError(
+        "invalid-input",
+        `A search takes up to ${LONGEST_SEARCH} characters, not ${text.length}. For a whole document, use similar({ text }).`,
+      );
+    }
+    return this.remote.call("search", [text, rest], run);
+  }
+
+  /** The catalogue's tags that fit a document and that it lacks, 5 by default. A string is a text, and `{ id }` an item. */
+  async suggestTags(document: DocumentInput, options?: CountOptions): Promise<WeightedTerm[]> {
+    const [run, rest] = splitOptions(options, "suggestTags");
+    return this.remote.call("suggestTags", [copyDocument(document, "The document"), rest], run);
+  }
+
+  /** Groups of items whose texts are exact or near copies, in catalogue order. */
+  async duplicates(options?: DuplicateOptions): Promise<Id[][]> {
+    const [run, rest] = splitOptions(options, "duplicates");
+    return this.remote.call("duplicates", [rest], run);
+  }
+
+  /** The topics that `interests` and `explain` refer to, in order. For methods that have topics. */
+  async topics(options?: TopicListOptions): Promise<CatalogueTopic[]> {
+    const [run, rest] = splitOptions(options, "topics");
+    return this.remote.call("topics", [rest], run);
   }
 
   /** What is popular now, or of all time where the log has no times. A score is a share of the top item's. */
@@ -93,6 +139,11 @@ export class Recommender extends Model<StoredRecommender> {
     await this.remote.change("addItems", [upload], onlyRunOptions(options, "addItems"));
   }
 
+  /** Adds, replaces and removes items until they are just these documents. Only what changed is read. */
+  async sync(documents: Iterable<DocumentObject>, options?: RunOptions): Promise<SyncResult> {
+    return this.remote.change("sync", [uploadDocuments(documents)], onlyRunOptions(options, "sync"));
+  }
+
   /** Changes items' fields and groups, and leaves their content alone. An unknown id is an error, and changes nothing. */
   async setFields(items: Iterable<ItemFields>): Promise<void> {
     const rows = listOf(items, "items", (count) => checkLimit("items", count, "items"));
@@ -121,7 +172,7 @@ export async function trainRecommender(
     );
   }
   const interactions = uploadInteractions(data.interactions ?? []);
-  const items = uploadDocuments(data.items ?? [], "items");
+  const items = data.items == null ? undefined : uploadDocuments(data.items, "items");
   return new Recommender(
     await RemoteModel.create("trainRecommender", [interactions, items, rest], run),
   );

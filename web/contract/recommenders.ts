@@ -11,6 +11,7 @@ import type {
   WeightedTerm,
 } from "../core/types.js";
 import type { Condition, Where } from "../core/where.js";
+import type { TextReport } from "./text.js";
 
 export type { Condition, Where };
 
@@ -76,8 +77,33 @@ export interface FilterOptions extends RunOptions {
 export interface RecommendOptions extends FilterOptions {
   /** Lets the history's own items be returned, as for repeat purchases. */
   includeHistory?: boolean;
-  /** From 0, the default, which ranks by score, to 1, which spreads the list over the history's interests. */
+  /** From 0, the default, which ranks by score, to 1, which spreads the list over the history's interests and passes over near copies. */
   diversity?: number;
+}
+
+export interface SimilarOptions extends FilterOptions {
+  /** Goes by one side alone. Left out, the log leads where it knows the item, and content where it does not. */
+  by?: "log" | "content";
+  /** From 0, the default, to 1, which passes over near copies of the items already listed. */
+  diversity?: number;
+}
+
+export interface SearchOptions extends FilterOptions {
+  /** Also matches the words that begin with the last one, unless a space follows it. */
+  prefix?: boolean;
+}
+
+export interface DuplicateOptions extends RunOptions {
+  /** The least share of text in common, from 0.1 to 1. 0.8 by default. */
+  threshold?: number;
+}
+
+/** What `sync` did, as ids. */
+export interface SyncResult {
+  added: Id[];
+  /** In their content, fields or group. */
+  changed: Id[];
+  removed: Id[];
 }
 
 export interface CountOptions extends RunOptions {
@@ -102,6 +128,23 @@ export interface Interest {
   tags: WeightedTerm[];
 }
 
+/** One of a recommender's topics. `topic` is its index, as in an `Interest`. */
+export interface CatalogueTopic {
+  topic: number;
+  /** The mean over items. The shares sum to 1. */
+  share: number;
+  words: WeightedTerm[];
+  tags: WeightedTerm[];
+  /** The items that have the most of it. */
+  items: Id[];
+}
+
+/** A word or a tag that an item shares with a history. */
+export interface SharedTerm extends WeightedTerm {
+  /** The history item that gives the most of its weight. */
+  item: Id;
+}
+
 /** Why an item is recommended. All but `items` are empty for a method that reads no content. */
 export interface Explanation {
   /**
@@ -110,8 +153,8 @@ export interface Explanation {
    */
   items: { item: Id; weight: number }[];
   topics: Interest[];
-  words: WeightedTerm[];
-  tags: WeightedTerm[];
+  words: SharedTerm[];
+  tags: SharedTerm[];
 }
 
 /** What training was given and what it did. Methods add fields of their own. */
@@ -134,6 +177,8 @@ export interface TrainingCounts {
   itemsWithoutDocuments: number;
   /** Documents in `items` with nothing to read. They are kept. */
   emptyDocuments: number;
+  /** For a method that reads content: what reading the items found and did. */
+  text?: TextReport;
   /** Where settings were searched for: each trial, in order. `auto` starts with the popularity baseline. */
   tried?: Trial[];
   /** The users that `auto` tuned on. 0 means that the log was too small, and defaults were used. */

@@ -9,6 +9,7 @@ export {
   splitOutOfMatrix,
 } from "./content-protocols.js";
 export type { SplitName } from "./protocols.js";
+export * from "./related.js";
 export { type Estimate, hitAt, ndcgAt, recallAt } from "./ranking-metrics.js";
 export {
   type Evaluation,

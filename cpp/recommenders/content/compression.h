@@ -1,7 +1,6 @@
 #pragma once
 
-#include "recommenders/content/content.h"
-#include "recommenders/recommender.h"
+#include "recommenders/content/content_based.h"
 
 namespace shelfwise {
 
@@ -14,11 +13,11 @@ enum class Compression : unsigned char {
   /// That saving times the cosine of log(tf + 1) · log(N / df), with the history joined.
   kCombined,
   /// Viewed documents are grouped by their largest topic, with one dictionary for each group. A
-  /// group gives the saving under it times the candidate's topic likeness to it, and the best
+  /// group gives the saving under it times the candidate's topic cosine to it, cubed, and the best
   /// counts.
   kByTopic,
 };
 
-RecommenderPtr makeCompression(ContentPtr content, Compression method);
+RecommenderPtr makeCompression(IndexPtr index, Compression method);
 
 }  // namespace shelfwise

@@ -2,36 +2,57 @@
 
 #include <memory>
 
-#include "topics/channel.h"
+#include "text/sequences.h"
 #include "topics/mixtures.h"
 
 namespace shelfwise {
 
-/// What is known of each item. A kind of content that a method does not read has no columns.
+/// A number for each word, each tag and each word of the titles.
+struct TermNumbers {
+  Ints words;
+  Ints tags;
+  Ints titles;
+
+  SHELFWISE_FIELDS(words, tags, titles)
+};
+
+/// What is stored of each item. A kind of content that a method does not read has no columns. All
+/// that depends on the other items, such as the idf, is worked out in `ContentIndex`.
 struct Content : Model {
   /// Words, then tags.
   SparseMatrix counts;
   int firstTag = 0;
-  /// A term keeps the idf that it had when it was first seen.
-  Floats idf;
+  /// For query documents: how many of each one's words the vocabulary lacks.
+  Ints unknown;
+  /// With their stop words, in a vocabulary of their own.
+  Sequences titles;
+  /// The loads are whole tenths of a token. Items with the same counts have the same mixture.
   Mixtures mixtures;
   /// Of unit length, or zero.
   Matrix vectors;
   /// Code points, for the methods that compress.
-  Channel texts;
+  Sequences texts;
 
-  /// Completes rows that have no idf yet.
+  /// Brings rows into the form that the members describe.
   static Content of(Content rows);
-  static Content load(const Tensors& tensors, int items, int words, int tags, int topics);
+  static Content load(const Tensors& tensors, int items, int words, int tags, int titleWords,
+                      int topics);
   Tensors tensors() const override;
 
-  /// A copy in which item positions[i] is row i of `rows`, whose vocabulary may have grown. New
-  /// positions follow on from the last item.
-  Content with(const Content& rows, const Ints& positions) const;
-
   int items() const { return counts.rows; }
-  /// Unit tf-idf rows for these counts.
-  SparseMatrix weigh(SparseMatrix rows) const;
+
+  // In these, row i of `rows` becomes item positions[i]. New positions follow on from the last
+  // item. The vocabularies of `rows` begin with the present ones.
+
+  /// How often each term would then be used.
+  TermNumbers usesWith(const Content& rows, const Ints& positions) const;
+  /// The changed content, with the terms numbered anew. The unused ones are given −1.
+  Content with(const Content& rows, const Ints& positions, const TermNumbers& numbers) const;
+  /// The length of the vectors that stay, or 0 if none does.
+  int vectorLengthWithout(const Ints& positions) const;
+
+  /// For comparing items as bags: each one's words, or its title where that is all its text.
+  Sequences wordings() const;
 };
 
 using ContentPtr = std::shared_ptr<Content>;

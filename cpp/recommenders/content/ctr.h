@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/context.h"
-#include "recommenders/content/content.h"
-#include "recommenders/linear/factor_model.h"
+#include "recommenders/content/content_based.h"
+#include "recommenders/linear/confidence.h"
+#include "recommenders/linear/fold_in.h"
 
 namespace shelfwise {
 
@@ -33,10 +34,29 @@ struct CtrWeights : Model {
 Task<std::shared_ptr<CtrWeights>> trainCtr(Context& context, const Log& log, const Content& content,
                                            CtrOptions options);
 
-std::shared_ptr<FactorModel> makeCtr(const Content& content, const CtrWeights& weights);
+/// Scores u · v, where a history's u is solved for exactly. A query document's v is its θ.
+class Ctr final : public ContentBased {
+ public:
+  Ctr(IndexPtr index, const CtrWeights& weights);
 
-/// NDCG@100 of held-out users as if nobody had read any item: each is ranked by u · θ.
-Task<Floats> unreadNdcg(Context& context, const FactorModel& model, const Content& content,
-                        const Log& histories, const SparseMatrix& targets);
+  Floats userOf(SparseRow history) const;
+  /// Each user's NDCG@100 as if nobody had read any item: each is ranked by u · θ.
+  Task<Floats> unreadNdcg(Context& context, const Log& histories,
+                          const SparseMatrix& targets) const;
+
+  void score(const History& history, std::span<float> scores) const override;
+  double scoringWork(double historyLength) const override;
+  void cosines(int item, std::span<const int> others, std::span<float> result) const override;
+  bool affinity(SparseRow /*set*/, std::span<float> /*result*/) const override { return false; }
+  Floats contributions(const History& history, int item) const override;
+
+ private:
+  std::shared_ptr<ContentBased> copy() const override { return std::make_shared<Ctr>(*this); }
+  Matrix vectorsOf(std::span<const int> items) const;
+
+  std::shared_ptr<const Matrix> vectors_;
+  FoldIn foldIn_;
+  Confidence confidence_;
+};
 
 }  // namespace shelfwise

@@ -7,6 +7,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "kernels/vector.h"
+#include "recommenders/content/similarity.h"
 
 namespace shelfwise {
 namespace {
@@ -17,6 +18,12 @@ constexpr int kLeaders = 30;
 constexpr float kGuessWeight = 0.6F;
 /// An item with too few readers for the weights is given this share of its content's score instead.
 constexpr float kRareShare = 0.25F;
+/// Cosines of topics are several times those of terms.
+constexpr CosineWeights kContentScore{.topics = 0.05F};
+/// With this many users, the log and the content have an equal say in an item's neighbours.
+constexpr float kEqualUsers = 4;
+/// Keeps the items that the log does not know behind a well-known item's own neighbours.
+constexpr float kUnknownShare = 0.1F;
 
 Floats valuesAt(std::span<const float> scores, const Ints& items) {
   Floats values;
@@ -30,18 +37,14 @@ void toUnits(Floats& scores, const Floats& best) {
   if (total > 1e-12F) scale(scores, static_cast<float>(best.size()) / total);
 }
 
-class Hybrid final : public Recommender {
+class Hybrid final : public ContentBased {
  public:
-  Hybrid(RecommenderPtr collaborative, RecommenderPtr content, const Ints& read,
-         float contentWeight)
-      : collaborative_(std::move(collaborative)),
-        content_(std::move(content)),
-        isRead_(content_->items()),
-        contentWeight_(contentWeight) {
-    for (const int item : read) isRead_[item] = true;
-  }
-
-  int items() const override { return content_->items(); }
+  Hybrid(IndexPtr index, RecommenderPtr collaborative, Ints users, float contentWeight, bool byLog)
+      : ContentBased(std::move(index)),
+        collaborative_(std::move(collaborative)),
+        users_(std::make_shared<Ints>(std::move(users))),
+        contentWeight_(contentWeight),
+        isByLog_(byLog) {}
 
   void score(const History& history, std::span<float> scores) const override {
     Floats byLog(items(), kNoScore);
@@ -53,60 +56,83 @@ class Hybrid final : public Recommender {
                             std::span(byLog).first(known));
     }
     const Ints guesses = bestRead(byLog, history, kLeaders);
-    if (guesses.empty()) return content_->score(history, scores);
+    if (guesses.empty()) return scoreContent(history, scores);
     toUnits(byLog, valuesAt(byLog, guesses));
 
     Floats byContent(items());
-    content_->score(withGuesses(history, guesses, byLog).row(0), byContent);
-    const Ints likest = bestRead(byContent, history, kLeaders);
-    toUnits(byContent, valuesAt(byContent, likest));
+    scoreContent(withGuesses(history, guesses, byLog).row(0), byContent);
+    const Ints nearest = bestRead(byContent, history, kLeaders);
+    toUnits(byContent, valuesAt(byContent, nearest));
     for (int item = 0; item < items(); ++item) {
       scores[item] = kNoScore;
-      if (!isRead_[item] || (byLog[item] == kNoScore && byContent[item] == kNoScore)) continue;
+      if (!isRead(item) || (byLog[item] == kNoScore && byContent[item] == kNoScore)) continue;
       const float content = byContent[item] == kNoScore ? 0 : byContent[item];
       const float log = byLog[item] == kNoScore ? kRareShare * content : byLog[item];
       scores[item] = (1 - contentWeight_) * log + contentWeight_ * content;
     }
 
-    // A regression through the origin: the likest items' content scores have a mean of 1.
-    const float total = sum(valuesAt(scores, likest));
+    // A regression through the origin: the nearest items' content scores have a mean of 1.
+    const float total = sum(valuesAt(scores, nearest));
     const float slope =
-        std::max(total / static_cast<float>(std::max(sizeOf(likest), 1)), kRareShare);
-    const float best = likest.empty() ? 0 : byContent[likest.front()];
+        std::max(total / static_cast<float>(std::max(sizeOf(nearest), 1)), kRareShare);
+    const float best = nearest.empty() ? 0 : byContent[nearest.front()];
     for (int item = 0; item < items(); ++item) {
       const float content = byContent[item];
-      if (isRead_[item] || content == kNoScore) continue;
+      if (isRead(item) || content == kNoScore) continue;
       scores[item] = slope * std::min(content, best) + std::max(content - best, 0.0F);
     }
   }
 
   double scoringWork(double historyLength) const override {
-    return collaborative_->scoringWork(historyLength) +
-           content_->scoringWork(historyLength + kLeaders) + 10 * kScalarWork * items();
+    return collaborative_->scoringWork(historyLength) + 4.0 * index().content->counts.entries() +
+           10 * kScalarWork * items();
   }
 
-  /// Two read items are compared by both sides, and any others by content.
   void cosines(int item, std::span<const int> others, std::span<float> result) const override {
-    content_->cosines(item, others, result);
-    if (!isRead_[item]) return;
     Ints read;
-    std::ranges::copy_if(others, std::back_inserter(read),
-                         [&](int other) { return isRead_[other]; });
+    if (isRead(item)) {
+      std::ranges::copy_if(others, std::back_inserter(read),
+                           [&](int other) { return isRead(other); });
+    }
     Floats byLog(read.size());
-    collaborative_->cosines(item, read, byLog);
+    if (!read.empty()) collaborative_->cosines(item, read, byLog);
+    std::ranges::fill(result, 0.0F);
+    if (!isByLog_) ContentBased::cosines(item, others, result);
+    if (read.empty() || !hasLogCosines(item)) return;
+
+    const auto users = static_cast<float>((*users_)[item]);
+    const float share = isByLog_ ? 1 : users * users / (users * users + kEqualUsers * kEqualUsers);
     for (int at = 0, next = 0; at < sizeOf(others); ++at) {
-      const float cosine = isRead_[others[at]] ? byLog[next++] : 0;
-      if (cosine != 0) result[at] = (result[at] + cosine) / 2;
+      const float content = result[at];
+      const float log = isRead(others[at]) ? byLog[next++] : 0;
+      result[at] =
+          share * (log != 0 ? log : kUnknownShare * content * content) + (1 - share) * content;
     }
   }
 
-  Tensors tensors() const override { return {}; }
+  bool affinity(SparseRow /*set*/, std::span<float> /*result*/) const override { return false; }
 
  private:
+  std::shared_ptr<ContentBased> copy() const override { return std::make_shared<Hybrid>(*this); }
+
+  bool isRead(int item) const { return item < sizeOf(*users_) && (*users_)[item] > 0; }
+
+  /// Not so for an item with too few users for weights, or where the log gave only popularity.
+  bool hasLogCosines(int item) const {
+    float own = 0;
+    collaborative_->cosines(item, {&item, 1}, {&own, 1});
+    return own != 0;
+  }
+
+  void scoreContent(SparseRow history, std::span<float> scores) const {
+    meanCosines(indexed(), history, kContentScore, scores);
+    markUnrelated(scores);
+  }
+
   /// The best of the read items that are not in the history.
   Ints bestRead(Floats scores, SparseRow history, int count) const {
     for (int item = 0; item < items(); ++item)
-      scores[item] = isRead_[item] ? scores[item] : kNoScore;
+      scores[item] = isRead(item) ? scores[item] : kNoScore;
     for (const int item : history.indices) scores[item] = kNoScore;
     return topK(scores, count);
   }
@@ -127,21 +153,19 @@ class Hybrid final : public Recommender {
   }
 
   RecommenderPtr collaborative_;
-  RecommenderPtr content_;
-  std::vector<bool> isRead_;
+  std::shared_ptr<const Ints> users_;
   float contentWeight_;
+  bool isByLog_;
 };
 
 }  // namespace
 
-RecommenderPtr makeHybrid(RecommenderPtr collaborative, RecommenderPtr content, const Ints& read,
-                          float contentWeight) {
-  const int known = collaborative->items();
-  requireIntact(known <= content->items() &&
-                    std::ranges::all_of(read, [=](int item) { return item >= 0 && item < known; }),
+RecommenderPtr makeHybrid(IndexPtr index, RecommenderPtr collaborative, Ints users,
+                          float contentWeight, bool byLog) {
+  requireIntact(collaborative->items() <= index->items() && sizeOf(users) == collaborative->items(),
                 "read items that are in the catalogue");
-  return std::make_shared<Hybrid>(std::move(collaborative), std::move(content), read,
-                                  contentWeight);
+  return std::make_shared<Hybrid>(std::move(index), std::move(collaborative), std::move(users),
+                                  contentWeight, byLog);
 }
 
 }  // namespace shelfwise

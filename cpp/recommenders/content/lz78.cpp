@@ -41,7 +41,7 @@ float Lz78Dictionary::ratio(std::span<const int> text) const {
       if (keys_[slot] == 0) break;
       phrase = slot + 1;
     }
-    if (phrase == 0) ++at;
+    ++at;
   }
   return static_cast<float>(codes) / static_cast<float>(text.size());
 }

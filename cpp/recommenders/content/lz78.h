@@ -13,7 +13,7 @@ class Lz78Dictionary {
   explicit Lz78Dictionary(const std::vector<std::span<const int>>& texts);
 
   /// The codes in a greedy parse of a non-empty text, over its length. A code is the longest phrase
-  /// that matches, or one character that begins no phrase. Smaller is closer.
+  /// that matches and the character after it. Smaller is closer.
   float ratio(std::span<const int> text) const;
 
  private:

@@ -7,7 +7,6 @@
 #include "core/error.h"
 #include "kernels/gemm.h"
 #include "kernels/vector.h"
-#include "recommenders/content/likeness.h"
 
 namespace shelfwise {
 namespace {
@@ -35,78 +34,10 @@ Matrix meansOf(const Matrix& rows, const Ints& assignments, int clusters) {
   return means;
 }
 
-class TopicClusters final : public Recommender {
- public:
-  TopicClusters(const Mixtures& mixtures, const Matrix& means)
-      : directions_(rootMixtures(mixtures)), clusters_(directions_.rows) {
-    findNearest(mixtures.dense(), means, clusters_);
-    for (int item = 0; item < directions_.rows; ++item) {
-      if (mixtures.loads.row(item).empty()) clusters_[item] = -1;
-    }
-  }
-
-  int items() const override { return directions_.rows; }
-
-  void score(const History& history, std::span<float> scores) const override {
-    constexpr int kReadAtOnce = 32;
-    std::ranges::fill(scores, kNoScore);
-    Ints read(history.indices.begin(), history.indices.end());
-    std::erase_if(read, [&](int item) { return clusters_[item] < 0; });
-    for (int first = 0; first < sizeOf(read); first += kReadAtOnce) {
-      const auto some = std::span(read).subspan(first, std::min(kReadAtOnce, sizeOf(read) - first));
-      const Matrix rows = selectRows(directions_, some);
-      Matrix cosines(rows.rows, items());
-      gemm(cosines, rows, transpose(directions_));
-      for (int at = 0; at < rows.rows; ++at) {
-        for (int item = 0; item < items(); ++item) {
-          const float apart = clusters_[item] == clusters_[some[at]] ? 0 : 1;
-          if (clusters_[item] >= 0)
-            scores[item] = std::max(scores[item], cosines(at, item) - apart);
-        }
-      }
-    }
-  }
-
-  double scoringWork(double historyLength) const override {
-    return (historyLength + 4) * items() * (directions_.columns + kScalarWork);
-  }
-
-  void cosines(int item, std::span<const int> others, std::span<float> result) const override {
-    rowCosines(directions_, item, others, result);
-  }
-
-  /// The whole score comes from the one viewed item that gives the largest.
-  Floats contributions(const History& history, int item) const override {
-    Floats each(history.size(), kNoScore);
-    for (int at = 0; at < history.size(); ++at) {
-      const int read = history.indices[at];
-      const float apart = clusters_[item] == clusters_[read] ? 0 : 1;
-      if (clusters_[read] >= 0)
-        each[at] = dot(directions_.row(item), directions_.row(read)) - apart;
-    }
-    Floats terms(each.size());
-    for (const int best : topK(each, 1)) terms[best] = each[best];
-    return terms;
-  }
-
-  Tensors tensors() const override { return {}; }
-
- private:
-  Matrix directions_;
-  Ints clusters_;
-};
-
-}  // namespace
-
-Task<Matrix> clusterMixtures(Context& context, const Content& content, int clusters) {
+/// The means that Euclidean k-means finds.
+Task<Matrix> clusterRows(Context& context, const Matrix& rows, int clusters) {
   constexpr int kPasses = 50;
-  const Mixtures& mixtures = content.mixtures;
-  Ints used = sequence(content.items());
-  std::erase_if(used, [&](int item) { return mixtures.loads.row(item).empty(); });
-  if (used.empty()) co_return Matrix(1, mixtures.loads.columns);
-  clusters = std::min(clusters, sizeOf(used));
-  const Matrix rows = selectRows(mixtures.dense(), used);
-
+  clusters = std::min(clusters, rows.rows);
   // Spherical k-means, with its restarts, gives the start.
   Matrix directions = rows;
   normalizeRows(directions);
@@ -126,10 +57,136 @@ Task<Matrix> clusterMixtures(Context& context, const Content& content, int clust
   co_return meansOf(rows, assignments, clusters);
 }
 
-RecommenderPtr makeTopicClusters(const Content& content, const Matrix& means) {
-  requireIntact(means.rows > 0 && means.columns == content.mixtures.loads.columns,
+/// What the two forms share. The whole of a score comes from the one viewed item that gives it.
+class NearestViewed : public ContentBased {
+ public:
+  using ContentBased::ContentBased;
+
+  Floats contributions(const History& history, int item) const override {
+    Floats each(history.size());
+    Floats scores(items());
+    for (int at = 0; at < history.size(); ++at) {
+      scoreAmong(SparseRow{history.indices.subspan(at, 1), history.values.subspan(at, 1)},
+                 {&item, 1}, scores);
+      each[at] = scores[item];
+    }
+    Floats terms(each.size());
+    for (const int best : topK(each, 1)) terms[best] = each[best];
+    return terms;
+  }
+
+ protected:
+  Ints withTopics(std::span<const int> items) const {
+    Ints kept(items.begin(), items.end());
+    std::erase_if(kept, [&](int item) { return indexed().loadsOf(item).empty(); });
+    return kept;
+  }
+};
+
+class TopicClusters final : public NearestViewed {
+ public:
+  TopicClusters(IndexPtr index, Matrix means)
+      : NearestViewed(std::move(index)), means_(std::move(means)) {
+    Ints clusters(items());
+    for (int item = 0; item < items(); ++item) clusters[item] = clusterOf(item);
+    clusters_ = std::make_shared<Ints>(std::move(clusters));
+  }
+
+  void score(const History& history, std::span<float> scores) const override {
+    const Ints& clusters = *clusters_;
+    std::ranges::fill(scores, kNoScore);
+    Floats cosines(clusters.size());
+    for (const int viewed : withTopics(history.indices)) {
+      index().topics.cosines(index().topics.place(indexed().loadsOf(viewed)), cosines);
+      const int own = clusterOf(viewed);
+      for (int item = 0; item < sizeOf(clusters); ++item) {
+        const float score = cosines[item] - (clusters[item] == own ? 0.0F : 1.0F);
+        scores[item] = clusters[item] >= 0 && score > scores[item] ? score : scores[item];
+      }
+    }
+  }
+
+ private:
+  std::shared_ptr<ContentBased> copy() const override {
+    return std::make_shared<TopicClusters>(*this);
+  }
+
+  int clusterOf(int item) const {
+    int cluster = -1;
+    if (indexed().loadsOf(item).empty()) return cluster;
+    findNearest(indexed().mixturesOf({&item, 1}), means_, {&cluster, 1});
+    return cluster;
+  }
+
+  Matrix means_;
+  std::shared_ptr<const Ints> clusters_;
+};
+
+class CandidateClusters final : public NearestViewed {
+ public:
+  CandidateClusters(IndexPtr index, int clusters)
+      : NearestViewed(std::move(index)), clusters_(clusters) {}
+
+  void score(const History& history, std::span<float> scores) const override {
+    scoreAmong(history, sequence(items()), scores);
+  }
+
+  void scoreAmong(const History& history, std::span<const int> candidates,
+                  std::span<float> scores) const override {
+    std::ranges::fill(scores, kNoScore);
+    const Ints viewed = withTopics(history.indices);
+    if (viewed.empty()) return;
+    Ints all = withTopics(candidates);
+    all.insert(all.end(), viewed.begin(), viewed.end());
+    std::ranges::sort(all);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+
+    Matrix mixtures = indexed().mixturesOf(all);
+    Context own;
+    Ints clusters(all.size());
+    findNearest(mixtures, clusterRows(own, mixtures, clusters_).finish(), clusters);
+    normalizeRows(mixtures);
+    for (const int item : viewed) {
+      const auto from = static_cast<int>(std::ranges::lower_bound(all, item) - all.begin());
+      for (int to = 0; to < sizeOf(all); ++to) {
+        const float apart = clusters[from] == clusters[to] ? 0 : 1;
+        scores[all[to]] =
+            std::max(scores[all[to]], dot(mixtures.row(from), mixtures.row(to)) - apart);
+      }
+    }
+  }
+
+  double scoringWork(double historyLength) const override {
+    return (100.0 * clusters_ + historyLength) * items() * sizeOf(index().content->mixtures.prior);
+  }
+
+ private:
+  std::shared_ptr<ContentBased> copy() const override {
+    return std::make_shared<CandidateClusters>(*this);
+  }
+
+  int clusters_;
+};
+
+}  // namespace
+
+Task<Matrix> clusterMixtures(Context& context, const Content& content, int clusters) {
+  const Mixtures& mixtures = content.mixtures;
+  Ints used = sequence(content.items());
+  std::erase_if(used, [&](int item) { return mixtures.loads.row(item).empty(); });
+  if (used.empty()) co_return Matrix(1, mixtures.loads.columns);
+  const Matrix rows = selectRows(mixtures.dense(), used);
+  co_return co_await clusterRows(context, rows, clusters);
+}
+
+RecommenderPtr makeTopicClusters(IndexPtr index, const Matrix& means) {
+  requireIntact(means.rows > 0 && means.columns == index->content->mixtures.loads.columns,
                 "a mean mixture for each cluster");
-  return std::make_shared<TopicClusters>(content.mixtures, means);
+  return std::make_shared<TopicClusters>(std::move(index), means);
+}
+
+RecommenderPtr makeCandidateClusters(IndexPtr index, int clusters) {
+  return std::make_shared<CandidateClusters>(std::move(index), clusters);
 }
 
 }  // namespace shelfwise

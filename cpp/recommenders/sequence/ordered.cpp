@@ -47,6 +47,10 @@ class Ordered final : public Recommender {
     sets_->cosines(item, others, result);
   }
 
+  void overlaps(int item, std::span<const int> others, std::span<float> result) const override {
+    sets_->overlaps(item, others, result);
+  }
+
   Floats contributions(const History& history, int item) const override {
     if (!isFollowed(history) || item >= next_->items()) return sets_->contributions(history, item);
     Floats terms = next_->contributions(knownPart(history).row(0), item);

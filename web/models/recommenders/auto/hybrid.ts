@@ -5,83 +5,80 @@ import { between, whole } from "../../../core/options.js";
 import { savedBytes } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
 import type { Run } from "../../../wasm/run.js";
+import { type Split, logBytes } from "../base/log.js";
 import { type TrainingData, defineMethod } from "../base/method.js";
 import { type Scorer, saveScorer } from "../base/scorer.js";
-import { freeSplit, holdOut } from "../base/log.js";
 import { coordinateSearch, judge } from "../base/search.js";
-import { trainCollaborative } from "../base/subset.js";
+import { trainCollaborative, widenScorer } from "../base/subset.js";
 import { SCORER_BYTES } from "../base/tuned-method.js";
-import {
-  blendLikeness,
-  learnTopicShelf,
-  plainLikeness,
-  topicsFor,
-} from "../methods/content/lone-reader.js";
-import { featureEntries, shelfBytes, topicEntries } from "../methods/content/options.js";
-import { type Ranker, contentLoader, contentScorer } from "../methods/content/scorer.js";
-import { type Shelf, saveShelf } from "../methods/content/shelf.js";
-import { blendOption, collaborativeAuto, usualBytes } from "./collaborative.js";
+import { type ContentIndex, learnIndex } from "../methods/content/content-index.js";
+import { saveContent } from "../methods/content/file.js";
+import { readingBytes } from "../methods/content/memory.js";
+import { featureEntries, topicEntries, topicSettingsOf } from "../methods/content/options.js";
+import { type OverIndex, contentLoader, contentScorer } from "../methods/content/scorer.js";
+import { blendOf, blendOption, collaborativeAuto, usualBytes } from "./collaborative.js";
 
 const HYBRID = "hybrid";
 const CONTENT_WEIGHT = [0.01, 0.95] as const;
 const USUAL_CONTENT_WEIGHT = 0.3;
-/** Cosines of topics are several times those of tf-idf. */
-const TOPIC_WEIGHT = 0.05;
+/** Topics have a small part in the hybrid's scores, so longer sampling does not pay. */
+const USUAL_SWEEPS = 100;
+/** With this many users the log alone gives an item's neighbours, so no larger count is kept. */
+const MANY_USERS = 100;
+/** The share of the peak of reading a catalogue that its index keeps. */
+const INDEX_SHARE = 0.6;
 
-type Blend = v.InferOutput<typeof blendOption>;
-
-function hybridRanker(collaborative: Scorer, read: Int32Array, contentWeight: number): Ranker {
+/** `users` has a count for each of the collaborative side's items. */
+function hybrid(collaborative: Scorer, users: Int32Array, contentWeight: number): OverIndex {
+  const { native, handles } = collaborative;
   return {
     method: HYBRID,
-    handles: collaborative.handles,
-    build(run, shelf) {
-      const likeness = blendLikeness(run, [
-        [plainLikeness(run, shelf), 1],
-        [run.call("makeTopicLikeness", shelf.content, 1), TOPIC_WEIGHT],
-      ]);
-      const hybrid = run.call("makeHybrid", collaborative.native, likeness, read, contentWeight);
-      run.free([likeness]);
-      return hybrid;
-    },
-    save: (run) => ({
-      fields: { contentWeight, items: run.call("itemsOf", collaborative.native) },
-      tensors: { read: { shape: [read.length], data: read } },
-      parts: { collaborative: saveScorer(run, collaborative) },
+    handles,
+    build: (run, index) => run.call("makeHybrid", index, native, users, contentWeight, false),
+    byLog: (run, index) => run.call("makeHybrid", index, native, users, contentWeight, true),
+    save: (run, withUsers) => ({
+      fields: { contentWeight, items: users.length },
+      tensors: { users: { shape: [users.length], data: users } },
+      parts: { collaborative: saveScorer(run, collaborative, withUsers) },
     }),
   };
 }
 
-/** The log's side, with its choice written as a `blend`, which is empty for popularity. */
-async function trainOnLog(run: Run, data: TrainingData, blend: Blend) {
-  const trained = await trainCollaborative(run, collaborativeAuto, data, { blend });
-  const { method, maxBytes, ...own } = trained.options as {
-    method: string;
-    maxBytes?: number;
-    blend?: Blend;
-  };
-  const chosen = own.blend ?? (method === "popularity" ? [] : [{ method, weight: 1, ...own }]);
-  const read = run.call("commonItems", data.log.handle, 1);
-  return { ...trained, blend: chosen as Blend, read };
+/** An item whose users had no other counts as unread. */
+function usersOf(run: Run, { log }: TrainingData): Int32Array {
+  const all = run.call("usersOfItems", log.handle);
+  const users = new Int32Array(all.length);
+  for (const item of run.call("commonItems", log.handle, 1)) users[item] = Math.min(all[item], MANY_USERS);
+  return users;
 }
 
-async function chooseContentWeight(run: Run, data: TrainingData, shelf: Shelf, blend: Blend) {
-  const split = await holdOut(run, data.log);
-  if (!split) return { contentWeight: USUAL_CONTENT_WEIGHT, tried: [] };
-  const { scorer, read } = await run.during({ phase: "weighing content", done: 0, total: 6 }, () =>
-    trainOnLog(run, { ...data, log: split.training }, blend),
-  );
-  const best = await coordinateSearch(run, {
+/** `tuned` and `split` are of the common items alone. */
+async function chooseContentWeight(
+  run: Run,
+  { log, common }: TrainingData,
+  index: ContentIndex,
+  users: Int32Array,
+  tuned: Scorer,
+  split: Split,
+) {
+  const scorer = widenScorer(run, tuned, common, log.items);
+  const histories = run.call("widenLog", split.histories, common, log.items);
+  const indices = split.targets.indices.map((item) => common[item]);
+  const wide = { ...split, histories, targets: { ...split.targets, columns: log.items, indices } };
+  const { settings, tried } = await coordinateSearch(run, {
     start: { contentWeight: USUAL_CONTENT_WEIGHT },
     knobs: [{ name: "contentWeight", factor: 1.5, range: CONTENT_WEIGHT }],
     trials: 6,
     phase: "weighing content",
-    attempt: ({ contentWeight }) =>
-      judge(run, contentScorer(run, shelf, hybridRanker(scorer, read, contentWeight)), split),
-    discard: ({ scorer }) => run.free([scorer.native]),
+    async attempt({ contentWeight }) {
+      const trial = contentScorer(run, index, hybrid(scorer, users, contentWeight));
+      const { ndcg } = await judge(run, trial, wide);
+      run.free([trial.native]);
+      return { ndcg };
+    },
   });
-  freeSplit(run, split);
-  run.free([best.scorer.native, ...scorer.handles]);
-  return { ...best.settings, tried: best.tried.map((trial) => ({ method: "auto", ...trial })) };
+  run.free([histories, ...(scorer === tuned ? [] : [scorer.native])]);
+  return { ...settings, tried: tried.map((trial): Trial => ({ method: "auto", ...trial })) };
 }
 
 export const hybridAuto = defineMethod({
@@ -92,37 +89,63 @@ export const hybridAuto = defineMethod({
     ...featureEntries,
     /** Skips the search among collaborative methods. `report.options` gives it. */
     blend: blendOption,
-    /** Content's share in the score of an item that has readers. Chosen on held-out users by default. */
+    /** Content's share in the score of an item that has readers. That search chooses it too; without one it is 0.3. */
     contentWeight: v.optional(between(0, 1)),
   },
-  estimateBytes: (data, { topics }) => shelfBytes(data.documents, topicsFor(data, topics)),
-  async train(run, all, { blend: givenBlend, contentWeight: givenWeight, ...given }) {
-    const reading = { features: given.features, keepsTexts: false, keepsVectors: true };
-    const { shelf, options } = await learnTopicShelf(run, all, reading, given);
-    const contentBytes = savedBytes(saveShelf(run, shelf), "int8") + 4 * all.log.items;
+  estimateBytes(data, given) {
+    const { documents, log, common } = data;
+    const content = readingBytes(documents, topicSettingsOf(documents, given).topics);
+    if (common.length === 0) return content;
+    const narrow = { ...data, log: { ...log, items: common.length } };
+    const collaborative = collaborativeAuto.estimateBytes(narrow, { blend: given.blend });
+    return Math.max(content, INDEX_SHARE * content + logBytes(log) + collaborative);
+  },
+  async train(run, all, { blend, contentWeight, ...given }) {
+    const { index, options, report } = await learnIndex(run, all.documents, {
+      text: given.text,
+      features: given.features,
+      keepsTexts: false,
+      keepsVectors: true,
+      refined: true,
+      topics: topicSettingsOf(all.documents, { ...given, iterations: given.iterations ?? USUAL_SWEEPS }),
+    });
+    const contentBytes = savedBytes(saveContent(run, index), "int8") + all.log.items;
     const overheadBytes = all.overheadBytes + contentBytes + 2 * SCORER_BYTES;
     const { maxBytes = overheadBytes + usualBytes(all.log.items) } = all;
-    const data = { ...all, overheadBytes, maxBytes };
-    const { scorer, blend, read, report } = await trainOnLog(run, data, givenBlend);
-    const { contentWeight, tried } =
-      givenWeight === undefined
-        ? await chooseContentWeight(run, data, shelf, blend)
-        : { contentWeight: givenWeight, tried: [] };
-    const search = report as { tried?: Trial[] } | undefined;
+
+    const users = usersOf(run, all);
+    let chosen = { contentWeight: contentWeight ?? USUAL_CONTENT_WEIGHT, tried: [] as Trial[] };
+    const data: TrainingData = {
+      ...all,
+      overheadBytes,
+      maxBytes,
+      async onTuned(scorer, split) {
+        if (contentWeight === undefined) chosen = await chooseContentWeight(run, all, index, users, scorer, split);
+      },
+    };
+    const trained = await trainCollaborative(run, collaborativeAuto, data, { blend });
+    const search = trained.report as { tried?: Trial[] } | undefined;
     return {
-      scorer: contentScorer(run, shelf, hybridRanker(scorer, read, contentWeight)),
-      options: { ...options, blend, contentWeight, maxBytes },
-      report: { ...search, tried: [...(search?.tried ?? []), ...tried] },
+      scorer: contentScorer(run, index, hybrid(trained.scorer, users, chosen.contentWeight)),
+      options: { ...given, ...options, blend: blendOf(trained.options), contentWeight: chosen.contentWeight, maxBytes },
+      report: { ...report, ...search, tried: [...(search?.tried ?? []), ...chosen.tried] },
     };
   },
   loaders: {
-    [HYBRID]: contentLoader(async (run, stored, _shelf, most, load) => {
-      const part = stored();
-      const fields = part.fields(v.object({ contentWeight: between(0, 1), items: whole(1, most) }));
-      const read = part.tensors().read?.data;
-      if (!(read instanceof Int32Array)) throw damaged("its list of read items is missing");
-      const collaborative = await load(part.part("collaborative"), fields.items);
-      return hybridRanker(collaborative, read, fields.contentWeight);
-    }),
+    [HYBRID]: contentLoader(
+      async (_run, { part: stored, items: most, load }) => {
+        const part = stored();
+        const { contentWeight, items } = part.fields(
+          v.object({ contentWeight: between(0, 1), items: whole(1, most) }),
+        );
+        const { users: counts, read } = part.tensors();
+        const users = counts?.data ?? new Int32Array(items);
+        if (!(users instanceof Int32Array) || !(counts ?? read)) throw damaged("its read items are missing");
+        // Version 1 lists them, without their counts.
+        for (const item of read?.data ?? []) users[item] = MANY_USERS;
+        return hybrid(await load(part.part("collaborative"), items), users, contentWeight);
+      },
+      { refined: true },
+    ),
   },
 });

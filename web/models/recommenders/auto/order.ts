@@ -150,8 +150,8 @@ export function withOrder<Entries extends v.ObjectEntries>(
     ...row,
     getsAllItems: true,
     options: { ...row.options, ...orderOptions },
-    // Each part claims its own memory, once it knows its items.
-    estimateBytes: () => 0,
+    // Each part claims its own memory, once it knows its items. A hybrid can tell from the start.
+    estimateBytes: (data, given) => (row.reads === "both" ? row.estimateBytes(data, given as never) : 0),
     train: (run, data, given) => trainWithOrder(run, row, data, given),
   };
 }

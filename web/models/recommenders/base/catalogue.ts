@@ -81,6 +81,13 @@ export class Catalogue {
     return this.#details[item]?.group;
   }
 
+  /** Whether the item has just these details, in any order of the fields. */
+  hasDetails(item: number, { fields = {}, group }: Details): boolean {
+    const own = this.fieldsOf(item) ?? {};
+    const isSame = (name: string) => JSON.stringify(own[name]) === JSON.stringify(fields[name]);
+    return this.groupOf(item) === group && Object.keys({ ...own, ...fields }).every(isSame);
+  }
+
   setDetails(item: number, details: Details): void {
     while (this.#details.length < item) this.#details.push(undefined);
     this.#details[item] = detailsOf(details);

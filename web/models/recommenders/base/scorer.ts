@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import type { CheckedDocument } from "../../../contract/documents.js";
-import type { Explanation, Interest } from "../../../contract/recommenders.js";
+import type { CatalogueTopic, Interest } from "../../../contract/recommenders.js";
 import type { SparseMatrix } from "../../../core/arrays.js";
 import { describe } from "../../../core/errors.js";
+import type { WeightedTerm } from "../../../core/types.js";
 import type { Part, StoredPart } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
 import type { Handle } from "../../../wasm/module.js";
@@ -18,20 +19,47 @@ export interface Scorer {
   handles: Handle[];
   /** With `users`, it may hold what it learnt of each training user. */
   save(run: Run, users: boolean): Part;
+  /** Present where the method reads content. */
+  content?: ScorerContent;
+}
 
-  /**
-   * Present where the method reads content. Gives a scorer in which item positions[i] has the content
-   * documents[i]. Positions are distinct, and new ones follow on from the last item in order.
-   */
-  withItems?(run: Run, documents: CheckedDocument[], positions: number[]): Promise<Scorer>;
-  /** The content behind the score of `item`. `history` has one row. */
-  explain?(
+/** A term, and the history item that gives the most of its weight. */
+type SharedTerm = WeightedTerm & { source: number };
+
+/** What a content index offers, in the catalogue's indices. A `history` has one row. */
+export interface ScorerContent {
+  /** Where the method has topics: they were learnt from this many first items. */
+  trainedItems?: number;
+  /** Whether each document differs from the item at its position. */
+  findChanges(run: Run, documents: CheckedDocument[], positions: number[]): Promise<boolean[]>;
+  /** Item positions[i] gets documents[i]. Positions are distinct, and new ones follow on from the last item. */
+  withItems(run: Run, documents: CheckedDocument[], positions: number[]): Promise<Scorer>;
+  /** For one query, whose documents are numbered on from the last item. The index is not copied. */
+  withQueries(run: Run, documents: CheckedDocument[]): Promise<Scorer>;
+  /** A C++ Recommender whose cosines are of that side alone, if the method has it. */
+  side(run: Run, by: "log" | "content"): Handle | undefined;
+
+  explain(
     run: Run,
     history: SparseMatrix,
     item: number,
     count: number,
-  ): Promise<Partial<Omit<Explanation, "items">>>;
-  interests?(run: Run, history: SparseMatrix, count: number): Promise<Interest[]>;
+  ): { topics: Interest[]; words: SharedTerm[]; tags: SharedTerm[] };
+  interests(run: Run, history: SparseMatrix, count: number): Interest[];
+  topics(
+    run: Run,
+    options: { count: number; relevance: number },
+  ): (Omit<CatalogueTopic, "items"> & { items: number[] })[];
+  /** Each item's score, or −∞ where it does not match. */
+  search(run: Run, text: string, prefix: boolean): Float32Array;
+  /** `ignored` is an earlier version of the item. */
+  suggestTags(
+    run: Run,
+    item: number,
+    options: { text?: string; ignored?: number; count: number },
+  ): WeightedTerm[];
+  /** The first of each item's copies, which may be itself. */
+  duplicates(run: Run, threshold: number): Promise<Int32Array>;
 }
 
 /** Opens what `saveScorer` stored, for a catalogue of `items`. It trusts nothing. */

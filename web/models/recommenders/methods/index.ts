@@ -1,6 +1,8 @@
 import { popularity } from "../base/popularity.js";
 import { ctr } from "./content/ctr.js";
-import { compression, tfIdf, topicClusters, topicCompression } from "./content/lone-reader.js";
+import { compression, topicCompression } from "./content/compression.js";
+import { tfIdf } from "./content/tf-idf.js";
+import { topicClusters } from "./content/topic-clusters.js";
 import { ease, slim } from "./item-weights.js";
 import { cdae, multDae, multVae } from "./neural/autoencoders.js";
 import { ncf } from "./neural/ncf.js";

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { ShelfwiseError } from "../../../core/errors.js";
 import { LIMITS } from "../../../core/limits.js";
 import { between, oneOf, optionsOf, parseOptions, whole } from "../../../core/options.js";
+import { textOptions } from "../../text/index.js";
 import type { Method, Reads } from "../base/method.js";
 import { METHODS, METHOD_NAMES } from "../registry.js";
 
@@ -39,7 +40,9 @@ export function chooseMethod(options: unknown, given: Reads) {
   const method = v.optional(oneOf<string[]>(METHOD_NAMES), "auto");
   const name = parseOptions(v.object({ method }), options, "trainRecommender").method;
   const row = rowFor(name, given);
-  const schema = optionsOf({ method, ...commonOptions, ...row.options });
+  // A caller cannot always know that the items have no text, so "auto" takes the option regardless.
+  const unread: object = name === "auto" && given === "interactions" ? { text: textOptions } : {};
+  const schema = optionsOf({ method, ...commonOptions, ...unread, ...row.options });
   const {
     method: _,
     maxBytes,

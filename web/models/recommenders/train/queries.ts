@@ -9,6 +9,7 @@ import type { Handle } from "../../../wasm/module.js";
 import type { Run } from "../../../wasm/run.js";
 import { type Catalogue, REMOVED } from "../base/catalogue.js";
 import type { UserEvents } from "../base/events.js";
+import type { Scorer } from "../base/scorer.js";
 
 export interface IndexedQuery {
   /** In the order given, with weights of which 1 is usual. */
@@ -29,6 +30,7 @@ export interface QueryContext {
   catalogue: Catalogue;
   /** The median weight of the training log, in its own unit. */
   usualWeight: number;
+  scorer: Scorer;
   users?: UserEvents;
 }
 
@@ -78,7 +80,9 @@ export function indexQuery(context: QueryContext, query: CheckedQuery): IndexedQ
     const document: CheckedDocument = isId(entry) ? { id: entry } : entry;
     let item = document.id === undefined ? undefined : catalogue.table.indexOf(document.id);
     const { text, tokens, tags, vector } = document;
-    if (item === undefined && (text ?? tokens ?? tags ?? vector) !== undefined) {
+    // A page cannot know whether the items had text, so a model without any skips a document.
+    const isRead = context.scorer.content && (text ?? tokens ?? tags ?? vector) !== undefined;
+    if (item === undefined && isRead) {
       item = catalogue.size + result.documents.push({ ...document, id: document.id ?? index }) - 1;
     }
     if (item === undefined) return;

@@ -12,7 +12,6 @@ import { LOADERS } from "../registry.js";
 import type { QueryContext } from "./queries.js";
 
 export interface RecommenderState extends QueryContext {
-  scorer: Scorer;
   /** Answers ordered queries, where `auto` found that order helps. It knows the training items alone. */
   sequence?: Scorer;
   /** Trained on all of a log that is too small to hide its users. */

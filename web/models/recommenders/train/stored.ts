@@ -1,28 +1,55 @@
 import * as v from "valibot";
-import { type CheckedDocument, documentIds, warnOfIgnored } from "../../../contract/documents.js";
+import {
+  type CheckedDocument,
+  requireContent,
+  warnOfIgnored,
+} from "../../../contract/documents.js";
 import type { CheckedFields, CheckedQuery } from "../../../contract/query.js";
-import type { Explanation, Interest, Recommendation } from "../../../contract/recommenders.js";
+import type {
+  CatalogueTopic,
+  Explanation,
+  Interest,
+  Recommendation,
+  SyncResult,
+} from "../../../contract/recommenders.js";
 import { ShelfwiseError, describe } from "../../../core/errors.js";
+import { isId } from "../../../core/ids.js";
 import { checkLimit } from "../../../core/limits.js";
-import { between, optionsOf, parseOptions } from "../../../core/options.js";
-import type { Id } from "../../../core/types.js";
+import { between, oneOf, optionsOf, parseOptions, resultCount } from "../../../core/options.js";
+import type { Id, WeightedTerm } from "../../../core/types.js";
 import type { Part } from "../../../format/parts.js";
 import type { Filter } from "../../../wasm/bindings.js";
 import type { Run } from "../../../wasm/run.js";
 import { StoredModel } from "../../stored-model.js";
 import { REMOVED } from "../base/catalogue.js";
-import type { Scorer } from "../base/scorer.js";
+import type { Scorer, ScorerContent } from "../base/scorer.js";
 import type { RecommenderReport } from "../registry.js";
+import { type Change, changeItems } from "./changes.js";
 import { ListMaker, filterOptions } from "./lists.js";
 import { type IndexedQuery, dislikesOf, historiesOf, indexQuery } from "./queries.js";
 import { type RecommenderState, nativeFor, saveState } from "./state.js";
 
-const countOptions = optionsOf({ count: filterOptions.entries.count });
-const recommendOptions = optionsOf({
+const { count } = filterOptions.entries;
+const flag = v.optional(v.boolean("true or false"), false);
+const diversity = v.optional(between(0, 1), 0);
+const countOptions = optionsOf({ count });
+const recommendOptions = optionsOf({ ...filterOptions.entries, includeHistory: flag, diversity });
+const similarOptions = optionsOf({
   ...filterOptions.entries,
-  includeHistory: v.optional(v.boolean("true or false"), false),
-  diversity: v.optional(between(0, 1), 0),
+  diversity,
+  by: v.optional(oneOf(["log", "content"])),
 });
+const searchOptions = optionsOf({ ...filterOptions.entries, prefix: flag });
+const topicOptions = optionsOf({ count, relevance: v.optional(between(0, 1), 1) });
+const tagOptions = optionsOf({ count: resultCount(5) });
+const duplicateOptions = optionsOf({ threshold: v.optional(between(0.1, 1), 0.8) });
+
+/** The prior of a catalogue that a query's documents follow. They are never returned. */
+function priorWith({ prior }: ListMaker, documents: number): Float32Array {
+  const longer = new Float32Array(prior.length + documents).fill(REMOVED, prior.length);
+  longer.set(prior);
+  return longer;
+}
 
 /** What every recommender does, whatever its method. */
 export class StoredRecommender extends StoredModel {
@@ -41,7 +68,7 @@ export class StoredRecommender extends StoredModel {
   }
 
   override summary() {
-    return { readsContent: this.state.scorer.withItems !== undefined };
+    return { readsContent: this.state.scorer.content !== undefined };
   }
 
   toPart(run: Run, { users }: { users: boolean }): Part {
@@ -76,10 +103,9 @@ export class StoredRecommender extends StoredModel {
     const results = new Map<IndexedQuery, Recommendation[]>();
     for (const batch of batches) {
       const [first] = batch;
-      const scorer = await this.#scorerFor(run, first);
+      const scorer = await this.#scorerFor(run, first.documents);
       const native = nativeFor(run, { ...this.state, scorer }, first.ordered);
-      const prior = new Float32Array(lists.prior.length + first.documents.length).fill(REMOVED);
-      prior.set(lists.prior);
+      const prior = priorWith(lists, first.documents.length);
       for (const item of first.ratedLow) prior[item] = REMOVED;
       const rank = (some: IndexedQuery[], filter: Filter) => {
         const [histories, dislikes] = [
@@ -106,15 +132,83 @@ export class StoredRecommender extends StoredModel {
     return indexed.map((query) => results.get(query) ?? []);
   }
 
-  similar(run: Run, id: Id, options: unknown): Promise<Recommendation[]> {
-    const lists = new ListMaker(
-      this.state.catalogue,
-      parseOptions(filterOptions, options, "similar"),
-    );
-    const item = this.#indexOf(id);
-    return lists.finish((filter) =>
-      run.call("rankSimilar", this.state.scorer.native, lists.prior, item, filter),
-    );
+  /** Either ids, or one document. */
+  async similar(
+    run: Run,
+    to: Id[] | CheckedDocument,
+    options: unknown,
+  ): Promise<Recommendation[][]> {
+    const { by, diversity, ...filters } = parseOptions(similarOptions, options, "similar");
+    const { catalogue } = this.state;
+    const { items, documents, own } = Array.isArray(to)
+      ? { items: to.map((id) => this.#indexOf(id)), documents: [], own: [] }
+      : this.#subjectOf(to);
+    const lists = new ListMaker(catalogue, filters);
+    checkLimit("results", lists.count * items.length, "similar items in one call");
+    if (by === "log" && documents.length > 0) {
+      throw new ShelfwiseError(
+        "invalid-option",
+        'The log knows no document. Leave out "by", or give an id.',
+      );
+    }
+    const scorer = await this.#scorerFor(run, documents);
+    if (by === "content") this.#content();
+    const native = by && scorer.content ? scorer.content.side(run, by) : scorer.native;
+    if (!native) {
+      throw new ShelfwiseError(
+        "unsupported",
+        `This ${describe(this.report.method)} model learnt from no log. Leave out "by", or train on interactions too.`,
+      );
+    }
+    const prior = priorWith(lists, documents.length);
+    for (const item of own) prior[item] = REMOVED;
+    const rank = (some: number[], filter: Filter) =>
+      run.task("rankSimilar", native, prior, some, diversity, filter);
+    const results: Recommendation[][] = [];
+    for (const [at, ranking] of (await rank(items, lists.filter)).entries()) {
+      results.push(
+        await lists.finish(async (filter) => (await rank([items[at]], filter))[0], ranking),
+      );
+    }
+    return results;
+  }
+
+  search(run: Run, text: string, options: unknown): Promise<Recommendation[]> {
+    const { prefix, ...filters } = parseOptions(searchOptions, options, "search");
+    const lists = new ListMaker(this.state.catalogue, filters);
+    const scores = this.#content().search(run, text, prefix);
+    return lists.finish((filter) => run.call("rankMatches", scores, lists.prior, filter));
+  }
+
+  async suggestTags(
+    run: Run,
+    document: CheckedDocument,
+    options: unknown,
+  ): Promise<WeightedTerm[]> {
+    const { count } = parseOptions(tagOptions, options, "suggestTags");
+    this.#content();
+    const { items, documents, own } = this.#subjectOf(document);
+    const content = this.#content(await this.#scorerFor(run, documents));
+    const settings = { text: document.text, ignored: own[0], count: Math.min(count, 2 ** 30) };
+    return content.suggestTags(run, items[0], settings);
+  }
+
+  async duplicates(run: Run, options: unknown): Promise<Id[][]> {
+    const { threshold } = parseOptions(duplicateOptions, options, "duplicates");
+    const { ids } = this.state.catalogue.table;
+    const groups = new Map<number, Id[]>();
+    (await this.#content().duplicates(run, threshold)).forEach((first, item) => {
+      if (first !== item && !groups.get(first)?.push(ids[item]))
+        groups.set(first, [ids[first], ids[item]]);
+    });
+    return [...groups].sort(([a], [b]) => a - b).map(([, group]) => group);
+  }
+
+  topics(run: Run, options: unknown): CatalogueTopic[] {
+    const { ids } = this.state.catalogue.table;
+    return this.#topical()
+      .topics(run, parseOptions(topicOptions, options, "topics"))
+      .map((topic) => ({ ...topic, items: topic.items.map((item) => ids[item]) }));
   }
 
   trending(run: Run, options: unknown): Promise<Recommendation[]> {
@@ -137,44 +231,43 @@ export class StoredRecommender extends StoredModel {
       item,
     );
     const { size, table } = this.state.catalogue;
+    const idOf = (index: number) => (index < size ? table.ids[index] : documents[index - size].id);
     const items = Array.from(history.indices, (index, at) => ({
-      item: index < size ? table.ids[index] : documents[index - size].id,
+      item: idOf(index),
       weight: weights[at],
     }));
-    const content = await scorer.explain?.(run, history, item, count);
-    const { topics = [], words = [], tags = [] } = content ?? {};
+    const {
+      topics = [],
+      words = [],
+      tags = [],
+    } = scorer.content?.explain(run, history, item, count) ?? {};
+    const named = (terms: typeof words) =>
+      terms.map(({ source, ...term }) => ({ ...term, item: idOf(source) }));
     return {
       items: items.sort((a, b) => b.weight - a.weight).slice(0, count),
       topics,
-      words,
-      tags,
+      words: named(words),
+      tags: named(tags),
     };
   }
 
   async interests(run: Run, query: CheckedQuery, options: unknown): Promise<Interest[]> {
     const { count } = parseOptions(countOptions, options, "interests");
     const { scorer, history } = await this.#historyOf(run, query);
-    if (!scorer.interests) throw this.#unsupported("has no topics", '"topic-clusters" or "mm-ctr"');
-    return history.indices.length === 0 ? [] : scorer.interests(run, history, count);
+    const content = this.#topical(scorer);
+    return history.indices.length === 0 ? [] : content.interests(run, history, count);
   }
 
   async addItems(run: Run, documents: CheckedDocument[]): Promise<void> {
-    const nameless = documents.findIndex(({ id }) => id === undefined);
-    if (nameless >= 0) {
-      throw new ShelfwiseError(
-        "invalid-input",
-        `documents[${nameless}] has no id. addItems adds or replaces by id, so give each one.`,
-      );
-    }
-    const { ids } = documentIds(documents);
-    let size = this.state.catalogue.size;
-    const positions = ids.map((id) => this.state.catalogue.table.indexOf(id) ?? size++);
-    checkLimit("items", size, "items");
-    const scorer = await this.#withItems(run, documents, positions);
-    await run.commit();
-    this.state.scorer = scorer;
-    this.state.catalogue.add(documents.map((document, index) => ({ ...document, id: ids[index] })));
-    warnOfIgnored(documents, run);
+    await this.#change(run, { documents }, "addItems");
+  }
+
+  sync(run: Run, documents: CheckedDocument[]): Promise<SyncResult> {
+    const { table, users } = this.state.catalogue;
+    const stays = new Uint8Array(users.length);
+    for (const item of table.indicesOf(documents.flatMap(({ id }) => id ?? []))) stays[item] = 1;
+    const removed = [...users.keys()].filter((item) => !stays[item] && users[item] !== REMOVED);
+    return this.#change(run, { documents, removed }, "sync");
   }
 
   setFields(run: Run, changes: CheckedFields[]): void {
@@ -194,39 +287,53 @@ export class StoredRecommender extends StoredModel {
   }
 
   async removeItems(run: Run, ids: Id[]): Promise<void> {
-    const items = [...new Set(this.state.catalogue.table.indicesOf(ids))];
-    if (this.state.scorer.withItems && items.length > 0) {
-      // Their text must not stay in the file.
-      this.state.scorer = await this.state.scorer.withItems(
-        run,
-        items.map(() => ({})),
-        items,
-      );
-    }
-    this.state.catalogue.remove(items);
+    const { catalogue, scorer } = this.state;
+    const removed = [...new Set(catalogue.table.indicesOf(ids))];
+    if (scorer.content) await this.#change(run, { removed }, "removeItems");
+    else catalogue.remove(removed);
   }
 
-  #withItems(run: Run, documents: CheckedDocument[], positions: number[]): Promise<Scorer> {
-    if (this.state.scorer.withItems) return this.state.scorer.withItems(run, documents, positions);
+  #change(run: Run, change: Change, call: string): Promise<SyncResult> {
+    return changeItems(run, this.state, this.report, this.#content(), change, call);
+  }
+
+  #content({ content } = this.state.scorer): ScorerContent {
+    if (content) return content;
     throw this.#unsupported(
       "reads no content, so it takes ids and no documents",
       '"auto" or "tf-idf"',
     );
   }
 
-  async #scorerFor(run: Run, { documents }: IndexedQuery): Promise<Scorer> {
-    if (documents.length === 0) return this.state.scorer;
-    return this.#withItems(
-      run,
-      documents,
-      documents.map((_, index) => this.state.catalogue.size + index),
-    );
+  #topical({ content } = this.state.scorer): ScorerContent {
+    if (content?.trainedItems !== undefined) return content;
+    throw this.#unsupported("has no topics", '"auto", "topic-clusters" or "mm-ctr"');
+  }
+
+  /** A document is a new one, unless it is no more than an id. `own` is the item that has its id. */
+  #subjectOf(document: CheckedDocument) {
+    const { id, text, tokens, tags, vector } = document;
+    const { table, size } = this.state.catalogue;
+    if (isId(id) && (text ?? tokens ?? tags ?? vector) === undefined) {
+      const items = [this.#indexOf(id)];
+      return { items, documents: [], own: items };
+    }
+    if ((text ?? tokens ?? tags) === undefined) requireContent([document], "documents");
+    return {
+      items: [size],
+      documents: [document],
+      own: isId(id) ? [...table.indicesOf([id])] : [],
+    };
+  }
+
+  async #scorerFor(run: Run, documents: CheckedDocument[]): Promise<Scorer> {
+    return documents.length === 0 ? this.state.scorer : this.#content().withQueries(run, documents);
   }
 
   async #historyOf(run: Run, query: CheckedQuery) {
     const indexed = indexQuery(this.state, query);
     const { documents } = indexed;
-    const scorer = await this.#scorerFor(run, indexed);
+    const scorer = await this.#scorerFor(run, documents);
     const histories = historiesOf(run, [indexed], this.state.catalogue.size + documents.length);
     return { scorer, documents, histories, history: run.call("setsOf", histories) };
   }

@@ -25,15 +25,18 @@ import { StoredRecommender } from "./stored.js";
 /** Set aside for the file's header and report. */
 const REPORT_BYTES = 6000;
 
-function whatIsGiven(blocks: InteractionBlock[], documents: CheckedDocument[]): Reads {
+function whatIsGiven(blocks: InteractionBlock[], documents?: CheckedDocument[]): Reads {
   const hasLog = blocks.some(({ weights }) => weights.some((weight) => weight > 0));
-  if (hasLog) return documents.some(hasContent) ? "both" : "interactions";
-  requireContent(documents, "items");
-  if (documents.length > 0) return "items";
-  throw new ShelfwiseError(
-    "invalid-input",
-    "There is nothing to train on. Give interactions with a weight above 0, items, or both.",
-  );
+  if (hasLog) return documents?.some(hasContent) ? "both" : "interactions";
+  if (!documents) {
+    throw new ShelfwiseError(
+      "invalid-input",
+      "There is nothing to train on. Give interactions with a weight above 0, items, or both.",
+    );
+  }
+  // An app may start with no notes, or with blank ones.
+  if (!documents.some(({ text }) => text !== undefined)) requireContent(documents, "items");
+  return "items";
 }
 
 /** The log with its older rows weighted down, where that is asked for or wins. */
@@ -62,10 +65,11 @@ async function weighByAge(
 export async function trainRecommender(
   run: Run,
   blocks: InteractionBlock[],
-  given: CheckedDocument[],
+  catalogueGiven: CheckedDocument[] | undefined,
   options: unknown,
 ): Promise<StoredRecommender> {
-  const { row, own, shared } = chooseMethod(options, whatIsGiven(blocks, given));
+  const given = catalogueGiven ?? [];
+  const { row, own, shared } = chooseMethod(options, whatIsGiven(blocks, catalogueGiven));
   const table = documentIds(given, "items");
   vectorLength(given, "items");
   warnOfIgnored(given, run);

@@ -6,13 +6,13 @@ import type { CtrOptions } from "../../../../wasm/bindings.js";
 import type { Handle } from "../../../../wasm/module.js";
 import type { Run } from "../../../../wasm/run.js";
 import { defineMethod } from "../../base/method.js";
-import type { Scorer } from "../../base/scorer.js";
 import { type Log, freeSplit, holdOut, narrowLog } from "../../base/log.js";
 import { coordinateSearch, judge, mean, trialsFor } from "../../base/search.js";
 import { alternationBytes, alternationWork } from "../wmf.js";
-import { shelfBytes, topicEntries, usualTopics } from "./options.js";
-import { type Ranker, contentLoader, contentScorer } from "./scorer.js";
-import { type Shelf, learnShelf } from "./shelf.js";
+import { type ContentIndex, learnIndex } from "./content-index.js";
+import { readingBytes } from "./memory.js";
+import { topicEntries, usualTopics } from "./options.js";
+import { type OverIndex, contentLoader, contentScorer } from "./scorer.js";
 
 const FEATURES = { ctr: "words", "ctr-tags": "tags-as-new-words", "mm-ctr": "words+tags" } as const;
 const MOST_USUAL_TOPICS = 200;
@@ -32,48 +32,40 @@ const ctrOptions = {
   epochs: v.optional(whole(1, 10_000), 6),
 };
 
-const ctrRanker = (method: string, weights: Handle): Ranker => ({
+const ctrOver = (method: string, weights: Handle): OverIndex => ({
   method,
   handles: [weights],
-  build: (run, { content }) => run.call("makeCtr", content, weights),
+  build: (run, index) => run.call("makeCtr", index, weights),
+  byLog: (_run, _index, own) => own,
   save: (run) => ({ tensors: run.call("tensorsOf", weights) }),
   taste: (run, native, history) => run.call("userVector", native, history),
 });
-
-async function fit(run: Run, name: string, log: Log, shelf: Shelf, settings: CtrOptions) {
-  const weights = await run.task("trainCtr", log.handle, shelf.content, settings);
-  return contentScorer(run, shelf, ctrRanker(name, weights));
-}
 
 /** θ is fitted once. A λv is judged on read items and on the same items as if unread, in equal parts. */
 async function chooseRidge(
   run: Run,
   name: string,
   log: Log,
-  shelf: Shelf,
+  index: ContentIndex,
   start: CtrOptions,
   given: object,
 ) {
   const split = await holdOut(run, log);
   if (!split) return { settings: start, tried: [] };
   const { histories, targets } = split;
-  const shared = new Set([shelf.content, shelf.topics?.model]);
-  const discard = ({ handles }: Scorer) => run.free(handles.filter((each) => !shared.has(each)));
   const { settings, tried } = await coordinateSearch(run, {
     start,
     knobs: (["itemRegularization", "userRegularization"] as const)
       .filter((knob) => !(knob in given))
       .map((knob) => ({ name: knob, factor: 3, range: RIDGE })),
-    trials: trialsFor(start.epochs * alternationWork(log, shelf.topics?.topics ?? 0)),
+    trials: trialsFor(start.epochs * alternationWork(log, index.topics?.topics ?? 0)),
     phase: `tuning ${name}`,
     async attempt(settings) {
-      const { scorer, ndcg } = await judge(
-        run,
-        await fit(run, name, split.training, shelf, settings),
-        split,
-      );
-      const unread = await run.task("unreadNdcg", scorer.native, shelf.content, histories, targets);
-      discard(scorer);
+      const weights = await run.task("trainCtr", split.training.handle, index.content, settings);
+      const scorer = contentScorer(run, index, ctrOver(name, weights));
+      const { ndcg } = await judge(run, scorer, split);
+      const unread = await run.task("unreadNdcg", scorer.native, histories, targets);
+      run.free([scorer.native, weights]);
       return { ndcg: Math.sqrt(ndcg * mean(unread)) };
     },
   });
@@ -88,23 +80,17 @@ export const ctr = <const Name extends keyof typeof FEATURES>(name: Name) =>
     options: ctrOptions,
     estimateBytes({ documents, log }, given) {
       const { topics = usualTopics(documents.length, MOST_USUAL_TOPICS) } = given;
-      return shelfBytes(documents, topics) + 1.5 * alternationBytes(log, topics);
+      return readingBytes(documents, topics) + 1.5 * alternationBytes(log, topics);
     },
     async train(run, { documents, log: all, common }, given) {
       const { topics = usualTopics(documents.length, MOST_USUAL_TOPICS) } = given;
-      const reading = {
-        features: name === "ctr" ? ("words" as const) : undefined,
+      const { index, options, report } = await learnIndex(run, documents, {
+        text: given.text,
+        features: name === "ctr" ? "words" : undefined,
         keepsTexts: false,
         keepsVectors: false,
-      };
-      const topicSettings = { ...given, topics, features: FEATURES[name] };
-      const { shelf, options } = await learnShelf(
-        run,
-        documents,
-        reading,
-        given.text,
-        topicSettings,
-      );
+        topics: { ...given, topics, features: FEATURES[name] },
+      });
       const log = narrowLog(run, all, common, { keepsNumbers: true });
       const density = all.pairs / all.users / all.items;
       const start = {
@@ -116,15 +102,16 @@ export const ctr = <const Name extends keyof typeof FEATURES>(name: Name) =>
       };
       const { settings, tried } =
         given.itemRegularization === undefined
-          ? await chooseRidge(run, name, log, shelf, start, given)
+          ? await chooseRidge(run, name, log, index, start, given)
           : { settings: start, tried: undefined };
-      const scorer = await fit(run, name, log, shelf, settings);
-      return { scorer, options: { ...options, topics, ...settings }, report: { tried } };
+      const weights = await run.task("trainCtr", log.handle, index.content, settings);
+      const scorer = contentScorer(run, index, ctrOver(name, weights));
+      return { scorer, options: { ...options, ...settings }, report: { ...report, tried } };
     },
     loaders: {
-      [name]: contentLoader((run, part, { topics }, items) => {
+      [name]: contentLoader((run, { part, index: { topics }, items }) => {
         if (!topics) throw damaged("its topics are missing");
-        return ctrRanker(name, run.call("loadCtrWeights", part().tensors(), items, topics.topics));
+        return ctrOver(name, run.call("loadCtrWeights", part().tensors(), items, topics.topics));
       }),
     },
   });

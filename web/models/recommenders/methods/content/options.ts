@@ -1,11 +1,14 @@
 import * as v from "valibot";
 import type { CheckedDocument } from "../../../../contract/documents.js";
+import { ShelfwiseError } from "../../../../core/errors.js";
 import { clamp } from "../../../../core/numbers.js";
 import { oneOf, whole } from "../../../../core/options.js";
-import { textOptions } from "../../../../text/index.js";
+import { hasTags, textOptions } from "../../../text/index.js";
 import { samplerOptions } from "../../../topics/methods.js";
+import type { OptionsFrom } from "../../base/method.js";
 import { MOST_FACTORS } from "../wmf.js";
-import { CONTENT_FEATURES, LONGEST_TEXT } from "./shelf.js";
+import { CONTENT_FEATURES } from "./reading.js";
+import type { TopicSettings } from "./topics.js";
 
 export const textEntries = {
   /** How text becomes terms. */
@@ -24,17 +27,23 @@ export const topicEntries = {
   ...samplerOptions,
 };
 
-export const usualTopics = (items: number, most: number) =>
-  clamp(Math.round((most / 130) * Math.sqrt(items)), Math.min(items, 3), most);
+export const usualTopics = (items: number, most = 80) =>
+  clamp(Math.round((most / 130) * Math.sqrt(items)), clamp(items, 1, 3), most);
 
-/** About the peak of reading a catalogue, before its terms have been counted. */
-export function shelfBytes(documents: CheckedDocument[], topics = 0, keepsTexts = false): number {
-  let bytes = 0;
-  for (const { text = "", tokens = [], tags = [], vector } of documents) {
-    const terms = text.length / 10 + tokens.length + tags.length;
-    const points = keepsTexts ? Math.min(text.length + 8 * tokens.length, LONGEST_TEXT) : 0;
-    bytes +=
-      (topics > 0 ? 64 : 32) * terms + 8 * points + 12 * (vector?.length ?? 0) + 16 * topics + 64;
-  }
-  return bytes;
+/** Topics over the words and any tags. */
+export function topicSettingsOf(
+  documents: CheckedDocument[],
+  given: OptionsFrom<typeof topicEntries>,
+): TopicSettings {
+  const { topics = usualTopics(documents.length) } = given;
+  return { ...given, topics, features: hasTags(documents) ? "words+tags" : "words" };
+}
+
+/** For a method that is nothing without its topics. */
+export function requireItems(documents: CheckedDocument[], method: string): void {
+  if (documents.length > 0) return;
+  throw new ShelfwiseError(
+    "invalid-input",
+    `"${method}" learns its topics from the items, and there are none. Leave out "method" to start empty.`,
+  );
 }
