@@ -7,10 +7,14 @@
 namespace shelfwise::bindings {
 
 EMSCRIPTEN_BINDINGS(neural) {
-  bindTask("trainAutoencoder", neural::trainAutoencoder);
+  bindTask("startAutoencoder", neural::startAutoencoder);
   bindFunction("loadAutoencoder", neural::Autoencoder::load);
-  bindTask("trainNcf", neural::trainNcf);
+  bindTask("startNcf", neural::startNcf);
   bindFunction("loadNcf", neural::Ncf::load);
+  bindTask("trainEpoch", [](Context& context, const neural::TrainerPtr& trainer, int epochs) {
+    return trainer->train(context, epochs);
+  });
+  bindFunction("modelOf", [](const neural::TrainerPtr& trainer) { return trainer->model(); });
 }
 
 }  // namespace shelfwise::bindings

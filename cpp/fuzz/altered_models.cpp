@@ -80,8 +80,8 @@ std::vector<Subject> trainSubjects() {
   const SparseMatrix log = testing::plantedGroups(12, kItems, 3, 0.9F, 0.1F, random);
   const ContentPtr content = testing::plantedContent(kItems, random);
   const Bags bags{content->counts, content->firstTag};
-  const neural::Schedule schedule{1, 1, 0, 4, 0, false, 0.1F, 1};
-  const neural::AutoencoderOptions vae{true, false, {4}, 2, {}, 1, 0.5F, 0.01F, 0, schedule};
+  const neural::TrainerOptions training{4, 0.01F, 0.1F, false, 0};
+  const neural::AutoencoderOptions cdae{false, true, {4}, 2, {}, 1, 0.5F, true, kItems, 0, 0};
   LdaOptions lda;
   lda.topics = 3;
   lda.sweeps = 5;
@@ -101,9 +101,9 @@ std::vector<Subject> trainSubjects() {
          Context own;
          use(FactorModel::load(own, t).finish());
        }},
-      {neural::trainAutoencoder(context, log, vae).finish().model->tensors(),
+      {neural::startAutoencoder(context, log, cdae, training).finish()->model()->tensors(),
        [](const auto& t) { use(neural::Autoencoder::load(t)); }},
-      {neural::trainNcf(context, log, {2, {4, 2}, 2, 0.01F, schedule}).finish().model->tensors(),
+      {neural::startNcf(context, log, {2, {4, 2}, 2}, training).finish()->model()->tensors(),
        [](const auto& t) { use(neural::Ncf::load(t)); }},
       {content->tensors(),
        [](const auto& t) {

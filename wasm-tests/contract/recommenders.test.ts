@@ -99,7 +99,10 @@ describe.each(casesOf("recommender"))("$name", (each) => {
   it.runIf(hasLog)("saves users only when asked", async () => {
     const expected = await model.recommend({ user: "u7" });
     const own = data.interactions.filter(({ user }) => user === "u7").map(({ item }) => item);
-    expect(await model.recommend({ history: own })).toEqual(expected);
+    // These two learn a vector for each user, which a bare history lacks.
+    if (!["cdae", "ncf"].includes(model.report.method)) {
+      expect(await model.recommend({ history: own })).toEqual(expected);
+    }
     await expect(model.recommend({ user: "nobody" })).rejects.toMatchObject({ code: "unknown-id" });
 
     const published = await model.save();

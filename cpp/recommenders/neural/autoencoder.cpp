@@ -8,19 +8,23 @@
 
 namespace shelfwise::neural {
 
-Autoencoder::Autoencoder(Matrix table, Floats bias, Activation activation, Layers layers)
+Autoencoder::Autoencoder(Matrix table, Floats bias, Activation activation, Layers layers,
+                         UserVectors users)
     : table_(std::move(table)),
       bias_(std::move(bias)),
       activation_(activation),
-      layers_(std::move(layers)) {}
+      layers_(std::move(layers)),
+      users_(std::move(users)) {}
 
 RecommenderPtr Autoencoder::load(const Tensors& tensors) {
   Matrix table = tensors.matrix("input/weights");
   Floats bias = tensors.floats("input/bias", table.columns);
   const int activation = tensors.whole("input/activation", 0, static_cast<int>(Activation::kRelu));
   Layers layers = loadLayers(tensors.part("layers"), table.columns, table.rows);
+  UserVectors users(tensors, table.columns);
   return std::make_shared<Autoencoder>(std::move(table), std::move(bias),
-                                       static_cast<Activation>(activation), std::move(layers));
+                                       static_cast<Activation>(activation), std::move(layers),
+                                       std::move(users));
 }
 
 Tensors Autoencoder::tensors() const {
@@ -29,13 +33,15 @@ Tensors Autoencoder::tensors() const {
   tensors.put("input/bias", bias_);
   tensors.put("input/activation", static_cast<int>(activation_));
   tensors.put("layers", layerTensors(layers_));
+  users_.putInto(tensors);
   return tensors;
 }
 
-Floats Autoencoder::encode(SparseRow history) const {
+Floats Autoencoder::encode(const History& history) const {
   Floats input = confidences(history);
   normalize(input);
   Floats values = bias_;
+  if (const auto own = users_.of(history); !own.empty()) addScaled(values, 1, own);
   addRows(values, {history.indices, input}, table_);
   activate(activation_, values);
   for (const Layer& layer : std::span(layers_).first(layers_.size() - 1)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recommenders/neural/layer.h"
+#include "recommenders/neural/user_vectors.h"
 #include "recommenders/recommender.h"
 
 namespace shelfwise::neural {
@@ -10,8 +11,9 @@ namespace shelfwise::neural {
 /// mean.
 class Autoencoder final : public Recommender {
  public:
-  /// `table` is items × width. Its weighted rows and `bias` are summed, then activated.
-  Autoencoder(Matrix table, Floats bias, Activation activation, Layers layers);
+  /// `table` is items × width. Its weighted rows, `bias` and any vector of the user's are summed,
+  /// then activated.
+  Autoencoder(Matrix table, Floats bias, Activation activation, Layers layers, UserVectors users);
   static RecommenderPtr load(const Tensors& tensors);
 
   int items() const override { return table_.rows; }
@@ -25,12 +27,13 @@ class Autoencoder final : public Recommender {
 
  private:
   /// The input of the last layer.
-  Floats encode(SparseRow history) const;
+  Floats encode(const History& history) const;
 
   Matrix table_;
   Floats bias_;
   Activation activation_;
   Layers layers_;
+  UserVectors users_;
 };
 
 }  // namespace shelfwise::neural

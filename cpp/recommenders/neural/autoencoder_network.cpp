@@ -41,7 +41,7 @@ Weights initialWeights(const SparseMatrix& interactions, const AutoencoderOption
     weights.layers.push_back(randomLayer(options.hidden[level - 1], encoderWidth(options, level),
                                          encoderActivation(options, level), random));
   }
-  if (options.variational) {
+  if (options.variational && options.popularityBias) {
     const std::span<float> bias = depth == 0 ? table.row(items) : weights.layers.back().bias;
     std::ranges::fill(bias.last(options.latent), kFirstLogVariance);
   }
@@ -50,8 +50,10 @@ Weights initialWeights(const SparseMatrix& interactions, const AutoencoderOption
     weights.layers.push_back(randomLayer(inputs, options.hidden[level], Activation::kTanh, random));
   }
   weights.layers.push_back(randomLayer(inputs, items, Activation::kNone, random));
-  weights.layers.back().bias =
-      popularityOutputs(options.likelihood, options.positiveWeight, interactions);
+  if (options.popularityBias) {
+    weights.layers.back().bias =
+        popularityOutputs({options.likelihood, options.positiveWeight}, interactions);
+  }
   return weights;
 }
 
@@ -62,26 +64,24 @@ int pieceRowsFor(int batchRows, bool hasDenseLayers) {
 
 }  // namespace
 
-AutoencoderNetwork::AutoencoderNetwork(const SparseMatrix& interactions,
-                                       const AutoencoderOptions& options, float regularization,
-                                       Random random)
-    : Network(initialWeights(interactions, options, random)),
+AutoencoderNetwork::AutoencoderNetwork(const Log& log, const AutoencoderOptions& options,
+                                       int batchSize, Random random)
+    : Network(initialWeights(log.sets, options, random)),
       options_(options),
-      regularization_(regularization),
-      targets_(withConfidences(interactions)),
-      batchRows_(std::min(options.schedule.batchSize, interactions.rows)),
+      users_(options.userVectors ? UserVectors(log) : UserVectors()),
+      targets_(withConfidences(log.sets)),
+      batchRows_(std::min(batchSize, targets_.rows)),
       pieceRows_(pieceRowsFor(batchRows_, !options.hidden.empty())),
       code_(random.fork(kNoiseStream)),
       encoder_(encoderLayers(), encoderWidth(options, 0), encoderActivation(options, 0),
                batchRows_),
       decoder_(decoderLayers(), options.latent, Activation::kNone, batchRows_),
-      outputs_(batchRows_, interactions.columns),
       losses_(batchRows_),
-      penalty_(options.variational ? 0 : regularization * batchRows_ / interactions.rows),
-      tableLearner_(weights.tables[0]),
+      tableLearner_(weights.tables[0], targets_.columns),
       encoderLearner_(encoderLayers(), pieceCount(batchRows_, pieceRows_)),
       decoderLearner_(decoderLayers(), pieceCount(batchRows_, pieceRows_)),
-      outputLearner_(weights.layers.back(), batchRows_) {}
+      outputLearner_(weights.layers.back(), targets_, {options.likelihood, options.positiveWeight},
+                     options.sampledItems, batchRows_) {}
 
 std::span<Layer> AutoencoderNetwork::encoderLayers() {
   return std::span(weights.layers).first(options_.hidden.size());
@@ -136,15 +136,11 @@ Task<> AutoencoderNetwork::forward(Context& context, const SparseMatrix& inputs,
                          weightCount(encoderLayers()) + weightCount(decoderLayers());
   co_await context.forRanges(pieceCount(inputs.rows, pieceRows_), pieceRows_ * rowWork,
                              forwardPieces);
-  co_await outputLearner_.forward(context, decoder_.outputs().rowRange(0, inputs.rows),
-                                  outputs_.view().rowRange(0, inputs.rows));
 }
 
-Task<> AutoencoderNetwork::backward(Context& context, const SparseMatrix& inputs, float beta) {
+Task<> AutoencoderNetwork::backward(Context& context, const SparseMatrix& inputs, float beta,
+                                    const Step& step) {
   const int rows = inputs.rows;
-  co_await outputLearner_.learn(context, decoder_.outputs().rowRange(0, rows),
-                                outputs_.view().rowRange(0, rows), decoder_.outputGradients(),
-                                adam_, penalty_);
   const auto backwardPieces = [&](int firstPiece, int endPiece, int /*thread*/) {
     for (int piece = firstPiece; piece < endPiece; ++piece) {
       const int begin = piece * pieceRows_;
@@ -166,26 +162,20 @@ Task<> AutoencoderNetwork::backward(Context& context, const SparseMatrix& inputs
   const double rowWork = kScalarWork * options_.latent + 1.5 * weightCount(encoderLayers()) +
                          1.5 * weightCount(decoderLayers());
   co_await context.forRanges(pieces, pieceRows_ * rowWork, backwardPieces);
-  co_await decoderLearner_.learn(context, pieces, adam_, penalty_);
-  co_await encoderLearner_.learn(context, pieces, adam_, penalty_);
-  co_await tableLearner_.learn(context, inputs, encoder_.inputGradients(), adam_, penalty_);
+  co_await decoderLearner_.learn(context, pieces, step);
+  co_await encoderLearner_.learn(context, pieces, step);
+  co_await tableLearner_.learn(context, inputs, encoder_.inputGradients(), step);
 }
 
-Task<double> AutoencoderNetwork::learn(Context& context, std::span<const int> users, double epoch,
-                                       Random random) {
-  const double ramp = epoch < options_.annealEpochs ? epoch / options_.annealEpochs : 1;
-  const auto beta = static_cast<float>(ramp * regularization_);
-  const SparseMatrix inputs = inputsOf(users, random.fork(kDropoutStream));
-  co_await forward(context, inputs, beta, random.fork(kNoiseStream));
-  const auto measure = [&](int begin, int end, int /*thread*/) {
-    for (int i = begin; i < end; ++i) {
-      losses_[i] += lossAndGradient(options_.likelihood, options_.positiveWeight,
-                                    targets_.row(users[i]), outputs_.row(i));
-    }
-  };
-  co_await context.forRanges(inputs.rows, kScalarWork * outputs_.columns, measure);
-  adam_.advance(options_.learningRate);
-  co_await backward(context, inputs, beta);
+Task<double> AutoencoderNetwork::learn(Context& context, std::span<const int> users,
+                                       const Step& step) {
+  const double ramp = step.from < options_.annealEpochs ? step.from / options_.annealEpochs : 1;
+  const auto beta = static_cast<float>(ramp * options_.beta);
+  const SparseMatrix inputs = inputsOf(users, step.random.fork(kDropoutStream));
+  co_await forward(context, inputs, beta, step.random.fork(kNoiseStream));
+  co_await outputLearner_.learn(context, users, decoder_.outputs().rowRange(0, inputs.rows),
+                                decoder_.outputGradients(), losses_, step);
+  co_await backward(context, inputs, beta, step);
   co_return std::accumulate(losses_.begin(), losses_.begin() + inputs.rows, 0.0);
 }
 
@@ -194,11 +184,16 @@ RecommenderPtr AutoencoderNetwork::model(const Weights& from) const {
   const int depth = sizeOf(options_.hidden);
   const int width = depth == 0 ? options_.latent : options_.hidden[0];
   const ConstView table = from.tables[0].view().columnRange(0, width);
-  // A new history gets the mean of the users' vectors, so the model holds none of them.
-  Floats bias(table.row(items).begin(), table.row(items).end());
-  for (int row = items + 1; row < table.rows; ++row) {
-    addScaled(bias, 1 / static_cast<float>(targets_.rows), table.row(row));
+  // A new history gets the mean of the users' vectors. A known user adds how theirs differs.
+  Matrix users(table.rows - items - 1, width);
+  Floats mean(width);
+  for (int user = 0; user < users.rows; ++user) {
+    std::ranges::copy(table.row(items + 1 + user), users.row(user).begin());
+    addScaled(mean, 1 / static_cast<float>(users.rows), users.row(user));
   }
+  for (int user = 0; user < users.rows; ++user) addScaled(users.row(user), -1, mean);
+  Floats bias(table.row(items).begin(), table.row(items).end());
+  addScaled(bias, 1, mean);
   Layers layers = from.layers;
   if (depth > 0) {
     Layer& code = layers[depth - 1];
@@ -206,23 +201,17 @@ RecommenderPtr AutoencoderNetwork::model(const Weights& from) const {
     code.bias.resize(options_.latent);
   }
   return std::make_shared<Autoencoder>(selectRows(table, sequence(items)), std::move(bias),
-                                       encoderActivation(options_, 0), std::move(layers));
+                                       encoderActivation(options_, 0), std::move(layers),
+                                       users_.with(std::move(users)));
 }
 
-std::vector<const Moments*> AutoencoderNetwork::moments() const {
-  std::vector<const Moments*> all = {&tableLearner_.moments};
-  for (const LayerLearner& learner : encoderLearner_.learners) learner.listMoments(all);
-  for (const LayerLearner& learner : decoderLearner_.learners) learner.listMoments(all);
-  outputLearner_.learner.listMoments(all);
-  return all;
-}
-
-Task<Fit> trainAutoencoder(Context& context, const Log& log, const AutoencoderOptions& options) {
-  const auto make = [&](const SparseMatrix& users, float strength) -> std::unique_ptr<Network> {
-    return std::make_unique<AutoencoderNetwork>(users, options, strength,
-                                                context.random(kWeightStream));
-  };
-  co_return co_await fit(context, log, options.schedule, make);
+Task<TrainerPtr> startAutoencoder(Context& context, const Log& log,
+                                  const AutoencoderOptions& options,
+                                  const TrainerOptions& training) {
+  co_return std::make_shared<Trainer>(
+      std::make_unique<AutoencoderNetwork>(log, options, training.batchSize,
+                                           context.random(kWeightStream)),
+      training);
 }
 
 }  // namespace shelfwise::neural

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "recommenders/neural/gaussian_code.h"
-#include "recommenders/neural/learners.h"
-#include "recommenders/neural/likelihood.h"
-#include "recommenders/neural/training.h"
+#include "recommenders/neural/output_learner.h"
+#include "recommenders/neural/trainer.h"
+#include "recommenders/neural/user_vectors.h"
 
 namespace shelfwise::neural {
 
 struct AutoencoderOptions {
-  /// The regularisation is then the cap on β; otherwise it is the penalty λ.
   bool variational;
   /// CDAE: each user adds a vector of their own to the first layer.
   bool userVectors;
@@ -18,27 +17,28 @@ struct AutoencoderOptions {
   Likelihood likelihood;
   float positiveWeight;
   float dropout;
-  float learningRate;
-  /// β rises linearly to its cap over this many epochs.
+  /// Whether the output bias starts at the items' popularity, and a VAE's noise starts small.
+  bool popularityBias;
+  /// The items that a step scores: see output_learner.h.
+  int sampledItems;
+  /// A VAE's β rises linearly to this cap over `annealEpochs`.
+  float beta;
   float annealEpochs;
-  Schedule schedule;
 
   SHELFWISE_FIELDS(variational, userVectors, hidden, latent, likelihood, positiveWeight, dropout,
-                   learningRate, annealEpochs, schedule)
+                   popularityBias, sampledItems, beta, annealEpochs)
 };
 
-/// Minimises the sum over users of the loss in likelihood.h, plus β · KL for each user of a VAE, or
-/// else ½ λ · |weights|². The input is a user's confidences at unit length, after dropout.
+/// An example is a user, with the loss in likelihood.h, plus β · KL in a VAE. The input is the
+/// user's confidences at unit length, after dropout.
 class AutoencoderNetwork final : public Network {
  public:
-  AutoencoderNetwork(const SparseMatrix& interactions, const AutoencoderOptions& options,
-                     float regularization, Random random);
+  AutoencoderNetwork(const Log& log, const AutoencoderOptions& options, int batchSize,
+                     Random random);
 
   int examples() const override { return targets_.rows; }
-  Task<double> learn(Context& context, std::span<const int> users, double epoch,
-                     Random random) override;
+  Task<double> learn(Context& context, std::span<const int> users, const Step& step) override;
   RecommenderPtr model(const Weights& from) const override;
-  std::vector<const Moments*> moments() const override;
 
  private:
   /// The rows of the one table are the items, then the bias, then any users.
@@ -46,26 +46,25 @@ class AutoencoderNetwork final : public Network {
   std::span<Layer> encoderLayers();
   std::span<Layer> decoderLayers();
   Task<> forward(Context& context, const SparseMatrix& inputs, float beta, Random random);
-  Task<> backward(Context& context, const SparseMatrix& inputs, float beta);
+  Task<> backward(Context& context, const SparseMatrix& inputs, float beta, const Step& step);
 
-  const AutoencoderOptions& options_;
-  float regularization_;
+  AutoencoderOptions options_;
+  UserVectors users_;
   SparseMatrix targets_;
   int batchRows_;
   int pieceRows_;
   GaussianCode code_;
   DenseStack encoder_;
   DenseStack decoder_;
-  Matrix outputs_;
   Floats losses_;
-  float penalty_;
-  Adam adam_;
   TableLearner tableLearner_;
   StackLearner encoderLearner_;
   StackLearner decoderLearner_;
   OutputLearner outputLearner_;
 };
 
-Task<Fit> trainAutoencoder(Context& context, const Log& log, const AutoencoderOptions& options);
+Task<TrainerPtr> startAutoencoder(Context& context, const Log& log,
+                                  const AutoencoderOptions& options,
+                                  const TrainerOptions& training);
 
 }  // namespace shelfwise::neural

@@ -38,12 +38,14 @@ int drawNegative(std::span<const int> history, int items, Random& random) {
   return rank + at + static_cast<int>(history[at] - at <= rank);
 }
 
-Ncf::Ncf(Matrix itemVectors, Layers tower, Floats userMean, Floats userSpread, int negatives)
+Ncf::Ncf(Matrix itemVectors, Layers tower, Floats userMean, Floats userSpread, int negatives,
+         UserVectors users)
     : itemVectors_(std::move(itemVectors)),
       tower_(std::move(tower)),
       userMean_(std::move(userMean)),
       userSpread_(std::move(userSpread)),
-      negatives_(negatives) {}
+      negatives_(negatives),
+      users_(std::move(users)) {}
 
 RecommenderPtr Ncf::load(const Tensors& tensors) {
   Matrix vectors = tensors.matrix("items");
@@ -53,7 +55,8 @@ RecommenderPtr Ncf::load(const Tensors& tensors) {
                 "item vectors that are wider than the tower");
   return std::make_shared<Ncf>(
       std::move(vectors), std::move(tower), tensors.floats("prior/mean", width),
-      tensors.floats("prior/spread", width), tensors.whole("negatives", 1, kMostNegatives));
+      tensors.floats("prior/spread", width), tensors.whole("negatives", 1, kMostNegatives),
+      UserVectors(tensors, width));
 }
 
 Tensors Ncf::tensors() const {
@@ -63,6 +66,7 @@ Tensors Ncf::tensors() const {
   tensors.put("prior/mean", userMean_);
   tensors.put("prior/spread", userSpread_);
   tensors.put("negatives", negatives_);
+  users_.putInto(tensors);
   return tensors;
 }
 
@@ -100,9 +104,11 @@ void Ncf::addGradient(std::span<const float> user, SparseRow samples, DenseStack
   }
 }
 
-Floats Ncf::fitUser(SparseRow history) const {
-  Floats user = userMean_;
-  if (history.empty()) return user;
+Floats Ncf::vectorOf(const History& history) const {
+  const auto learnt = users_.of(history);
+  const std::span<const float> centre = learnt.empty() ? userMean_ : learnt;
+  Floats user(centre.begin(), centre.end());
+  if (history.empty() || (!learnt.empty() && !users_.hasGrown(history))) return user;
   const int width = sizeOf(user);
   const int length = history.size();
   const int positives = std::min(length, kStepPositives);
@@ -116,7 +122,7 @@ Floats Ncf::fitUser(SparseRow history) const {
   Floats weights(items.size(), -static_cast<float>(1.0 * negatives_ * length / kStepNegatives));
   DenseStack stack = newStack(sizeOf(items));
 
-  // The unknown is (user − mean) / spread, whose prior is a penalty of 1.
+  // The unknown is (user − centre) / spread, whose prior is a penalty of 1.
   Floats standardized(width);
   Moments moments(width);
   Adam adam(kFitMomentum);
@@ -134,7 +140,7 @@ Floats Ncf::fitUser(SparseRow history) const {
     for (int k = 0; k < width; ++k) gradient[k] *= userSpread_[k];
     adam.advance(kFitRate * static_cast<float>(kFitSteps - step) / kFitSteps);
     adam.move(standardized, gradient, 1, moments);
-    for (int k = 0; k < width; ++k) user[k] = userMean_[k] + userSpread_[k] * standardized[k];
+    for (int k = 0; k < width; ++k) user[k] = centre[k] + userSpread_[k] * standardized[k];
   }
   return user;
 }
@@ -145,7 +151,7 @@ void Ncf::score(const History& history, std::span<float> scores) const {
 
 void Ncf::scoreAmong(const History& history, std::span<const int> candidates,
                      std::span<float> scores) const {
-  const Floats user = fitUser(history);
+  const Floats user = vectorOf(history);
   DenseStack stack = newStack(kStackRows);
   Floats logits(kStackRows);
   for (int first = 0; first < sizeOf(candidates); first += kStackRows) {
@@ -169,7 +175,7 @@ void Ncf::cosines(int item, std::span<const int> others, std::span<float> result
 /// difference. At the fit's optimum, p − mean = spread² ⊙ Σ c · (1 − σ(logit)) · q over the
 /// history, plus the negatives' terms, and these are the history's terms of p · q.
 Floats Ncf::contributions(const History& history, int item) const {
-  const Floats user = fitUser(history);
+  const Floats user = vectorOf(history);
   Floats direction(latent());
   for (int k = 0; k < latent(); ++k) {
     direction[k] = userSpread_[k] * userSpread_[k] * itemVectors_(item, k);

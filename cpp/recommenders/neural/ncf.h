@@ -3,6 +3,7 @@
 #include "core/random.h"
 #include "kernels/simd.h"
 #include "recommenders/neural/dense_stack.h"
+#include "recommenders/neural/user_vectors.h"
 #include "recommenders/recommender.h"
 
 namespace shelfwise::neural {
@@ -22,11 +23,13 @@ int drawNegative(std::span<const int> history, int items, Random& random);
 /// That is the paper's family of functions with two linear maps folded into the embeddings: the
 /// weights on the product p ⊙ q, and the tower's first layer, which then costs nothing to compute.
 ///
-/// The model holds no user's vector. It fits one to each history with all else frozen, under a
-/// normal prior with the mean and the spread of the training users' vectors.
+/// A training user has their learnt vector. Any other history gets one fitted with all else frozen,
+/// under a normal prior with the mean and the spread of the training users' vectors. So does a
+/// training user who has had more items since, with the learnt vector as the mean.
 class Ncf final : public Recommender {
  public:
-  Ncf(Matrix itemVectors, Layers tower, Floats userMean, Floats userSpread, int negatives);
+  Ncf(Matrix itemVectors, Layers tower, Floats userMean, Floats userSpread, int negatives,
+      UserVectors users);
   static RecommenderPtr load(const Tensors& tensors);
 
   int items() const override { return itemVectors_.rows; }
@@ -48,7 +51,7 @@ class Ncf final : public Recommender {
   /// negated for unobserved items.
   void addGradient(std::span<const float> user, SparseRow samples, DenseStack& stack,
                    std::span<float> gradient) const;
-  Floats fitUser(SparseRow history) const;
+  Floats vectorOf(const History& history) const;
 
   Matrix itemVectors_;
   Layers tower_;
@@ -56,6 +59,7 @@ class Ncf final : public Recommender {
   Floats userSpread_;
   /// For each observed item in training, which sets the weight of the unobserved ones.
   int negatives_;
+  UserVectors users_;
 };
 
 }  // namespace shelfwise::neural

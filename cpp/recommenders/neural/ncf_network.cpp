@@ -62,17 +62,16 @@ float logisticLoss(std::span<float> logits, std::span<const float> weights, int 
 
 }  // namespace
 
-NcfNetwork::NcfNetwork(const SparseMatrix& interactions, const NcfOptions& options,
-                       float regularization, Random random)
-    : Network(initialWeights(interactions, options, random)),
+NcfNetwork::NcfNetwork(const Log& log, const NcfOptions& options, int batchSize, Random random)
+    : Network(initialWeights(log.sets, options, random)),
       options_(options),
-      regularization_(regularization),
-      pairs_(withConfidences(interactions)),
-      userOfPair_(interactions.entries()),
-      batchPairs_(std::min(options.schedule.batchSize, interactions.entries())),
+      known_(log),
+      pairs_(withConfidences(log.sets)),
+      userOfPair_(pairs_.entries()),
+      batchPairs_(std::min(batchSize, pairs_.entries())),
       piecePairs_(std::max(1, kPieceSamples / samplesPerPair())),
-      users_(interactions.rows),
-      items_(interactions.columns),
+      users_(pairs_.rows),
+      items_(pairs_.columns),
       sampleWeights_(cellCount(batchPairs_, samplesPerPair())),
       userGradients_(batchPairs_, weights.tables[kUserTable].columns),
       itemGradients_(sizeOf(sampleWeights_), userGradients_.columns),
@@ -146,30 +145,27 @@ float NcfNetwork::learnPiece(int piece, bool isPretraining) {
   return loss;
 }
 
-Task<double> NcfNetwork::learn(Context& context, std::span<const int> pairs, double epoch,
-                               Random random) {
+Task<double> NcfNetwork::learn(Context& context, std::span<const int> pairs, const Step& step) {
   resizeOneHot(users_, sizeOf(pairs));
   resizeOneHot(items_, sizeOf(pairs) * samplesPerPair());
   Floats losses(pieceCount(sizeOf(pairs), piecePairs_));
   const auto learnPieces = [&](int begin, int end, int /*thread*/) {
     for (int piece = begin; piece < end; ++piece) {
-      drawSamples(pairs, piece, random.fork(piece));
-      losses[piece] = learnPiece(piece, epoch < 0);
+      drawSamples(pairs, piece, step.random.fork(piece));
+      losses[piece] = learnPiece(piece, step.from < 0);
     }
   };
   const double sampleWork =
       4 * weightCount(weights.layers) + 2 * kScalarWork * userGradients_.columns;
   co_await context.forRanges(sizeOf(losses), piecePairs_ * samplesPerPair() * sampleWork,
                              learnPieces);
-  adam_.advance(options_.learningRate);
-  co_await towerLearner_.learn(context, sizeOf(losses), adam_, 0);
-  co_await userLearner_.learn(context, users_, userGradients_, adam_, regularization_);
-  co_await itemLearner_.learn(context, items_, itemGradients_, adam_, regularization_);
+  co_await towerLearner_.learn(context, sizeOf(losses), step);
+  co_await userLearner_.learn(context, users_, userGradients_, step);
+  co_await itemLearner_.learn(context, items_, itemGradients_, step);
   co_return std::accumulate(losses.begin(), losses.end(), 0.0);
 }
 
 void NcfNetwork::endPretraining() {
-  if (options_.schedule.pretrainingEpochs == 0) return;
   // The joined logit starts as the mean of the two halves'.
   for (Matrix& table : weights.tables) {
     for (int i = 0; i < table.rows; ++i)
@@ -192,20 +188,14 @@ RecommenderPtr NcfNetwork::model(const Weights& from) const {
   }
   for (float& value : spread) value = std::sqrt(share * value);
   return std::make_shared<Ncf>(from.tables[kItemTable], from.layers, std::move(mean),
-                               std::move(spread), options_.negatives);
+                               std::move(spread), options_.negatives, known_.with(users));
 }
 
-std::vector<const Moments*> NcfNetwork::moments() const {
-  std::vector<const Moments*> all = {&userLearner_.moments, &itemLearner_.moments};
-  for (const LayerLearner& learner : towerLearner_.learners) learner.listMoments(all);
-  return all;
-}
-
-Task<Fit> trainNcf(Context& context, const Log& log, const NcfOptions& options) {
-  const auto make = [&](const SparseMatrix& users, float strength) -> std::unique_ptr<Network> {
-    return std::make_unique<NcfNetwork>(users, options, strength, context.random(kWeightStream));
-  };
-  co_return co_await fit(context, log, options.schedule, make);
+Task<TrainerPtr> startNcf(Context& context, const Log& log, const NcfOptions& options,
+                          const TrainerOptions& training) {
+  co_return std::make_shared<Trainer>(
+      std::make_unique<NcfNetwork>(log, options, training.batchSize, context.random(kWeightStream)),
+      training);
 }
 
 }  // namespace shelfwise::neural

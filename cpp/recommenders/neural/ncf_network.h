@@ -1,7 +1,8 @@
 #pragma once
 
 #include "recommenders/neural/learners.h"
-#include "recommenders/neural/training.h"
+#include "recommenders/neural/trainer.h"
+#include "recommenders/neural/user_vectors.h"
 
 namespace shelfwise::neural {
 
@@ -12,27 +13,22 @@ struct NcfOptions {
   Ints hidden;
   /// Drawn afresh for each observed pair in each epoch.
   int negatives;
-  float learningRate;
-  Schedule schedule;
 
-  SHELFWISE_FIELDS(latent, hidden, negatives, learningRate, schedule)
+  SHELFWISE_FIELDS(latent, hidden, negatives)
 };
 
 /// Trains the model of ncf.h. An example is an observed pair, with the loss
 ///   c · log(1 + e^−logit) + Σ log(1 + e^logit) over its negatives,
-/// where c is its confidence. Each user's and item's vector adds ½ λ · |vector|² in a batch that
-/// uses it. In pre-training, the product and the tower each have that loss on their own.
+/// where c is its confidence. In pre-training, the product and the tower each have that loss on
+/// their own.
 class NcfNetwork final : public Network {
  public:
-  NcfNetwork(const SparseMatrix& interactions, const NcfOptions& options, float regularization,
-             Random random);
+  NcfNetwork(const Log& log, const NcfOptions& options, int batchSize, Random random);
 
   int examples() const override { return pairs_.entries(); }
-  Task<double> learn(Context& context, std::span<const int> pairs, double epoch,
-                     Random random) override;
+  Task<double> learn(Context& context, std::span<const int> pairs, const Step& step) override;
   void endPretraining() override;
   RecommenderPtr model(const Weights& from) const override;
-  std::vector<const Moments*> moments() const override;
 
  private:
   /// A pair's own item, then its negatives.
@@ -41,8 +37,8 @@ class NcfNetwork final : public Network {
   /// Returns the loss of one piece of the batch, and leaves its gradients.
   float learnPiece(int piece, bool isPretraining);
 
-  const NcfOptions& options_;
-  float regularization_;
+  NcfOptions options_;
+  UserVectors known_;
   SparseMatrix pairs_;
   Ints userOfPair_;
   int batchPairs_;
@@ -54,12 +50,12 @@ class NcfNetwork final : public Network {
   Matrix userGradients_;
   Matrix itemGradients_;
   DenseStack tower_;
-  Adam adam_;
   TableLearner userLearner_;
   TableLearner itemLearner_;
   StackLearner towerLearner_;
 };
 
-Task<Fit> trainNcf(Context& context, const Log& log, const NcfOptions& options);
+Task<TrainerPtr> startNcf(Context& context, const Log& log, const NcfOptions& options,
+                          const TrainerOptions& training);
 
 }  // namespace shelfwise::neural

@@ -1,49 +1,57 @@
 import { clamp } from "../../../../core/numbers.js";
-import type { NcfOptions } from "../../../../wasm/bindings.js";
-import type { Log } from "../../base/log.js";
-import { type OptionsFrom, defineMethod } from "../../base/method.js";
-import { nativeScorer } from "../../base/scorer.js";
-import { denseWeights, ncfBytes } from "./memory.js";
-import { ncfOptions } from "./options.js";
-import { outcomeOf, scheduleFor } from "./schedule.js";
+import { whole } from "../../../../core/options.js";
+import { searched, setting } from "../../base/settings.js";
+import { MOST_EPOCHS, batchSize, learningRate, networkOptions, width, widths } from "./options.js";
+import { denseWeights, networkMethod, sum } from "./training.js";
 
-/** Fills in what the caller left to the data. */
-function settle(log: Log, given: OptionsFrom<typeof ncfOptions>): NcfOptions {
-  const { hidden, negatives } = given;
-  const pairs = log.pairs;
-  const latent = given.latent ?? clamp(8 * Math.ceil(Math.min(log.users, log.items) / 32), 8, 64);
-  const batchSize = given.batchSize ?? clamp(Math.ceil(pairs / 32), 32, 8192);
-  const sampleWork = 3 * denseWeights(hidden) + 100 * (latent + hidden[0]);
-  return {
-    hidden: Int32Array.from(hidden),
-    latent,
-    negatives,
-    learningRate: given.learningRate ?? 0.01,
-    schedule: scheduleFor(log, given, {
-      batchSize,
-      epochs: Math.max(Math.ceil(500 / Math.ceil(pairs / batchSize)), 8),
-      epochWork: pairs * (1 + negatives) * sampleWork,
-      regularization: 0.1,
-      searchFactor: 2,
-    }),
-  };
-}
+const options = {
+  ...networkOptions,
+  /** The interactions in one step of Adam. Follows the data by default. */
+  batchSize: setting(batchSize, ({ pairs }) => clamp(Math.ceil(pairs / 32), 32, 8192)),
+  /** Adam's step size. 0.02 by default. */
+  learningRate: setting(learningRate, () => 0.02),
+  /** The width of the product of embeddings. Follows the data by default, up to 64. */
+  latent: setting(width, ({ users, items }) =>
+    clamp(8 * Math.ceil(Math.min(users, items) / 32), 8, 64),
+  ),
+  /** The widths of the tower's layers. `[32, 16]` by default. */
+  hidden: setting(widths(1), () => [32, 16]),
+  /** Unobserved items drawn for each interaction in each epoch. 4 by default. */
+  negatives: setting(whole(1, 100), () => 4),
+  /** Epochs in which the product and the tower learn apart, before they are joined. 0 by default. */
+  pretrainingEpochs: setting(whole(0, MOST_EPOCHS), () => 0),
+  /** The weight λ of the penalty ½ λ · |weights|² on the whole log's loss. Biases have none. Chosen on held-out users by default. */
+  regularization: searched(
+    [0.001, 1e6],
+    2,
+    ({ pairs, users }) => Number((pairs / users / 32).toPrecision(2)),
+    0,
+  ),
+};
 
-export const ncf = defineMethod({
-  name: "ncf",
-  reads: "interactions",
-  options: ncfOptions,
-  estimateBytes: ({ log }, given) => ncfBytes(log, settle(log, given)),
-  async train(run, { log }, given) {
-    const settled = settle(log, given);
-    const { latent, learningRate, schedule } = settled;
-    const fit = await run.task("trainNcf", log.handle, settled);
-    const { repeat, regularization, report } = outcomeOf(fit, schedule, log.users);
+export const ncf = networkMethod("ncf", options, {
+  load: "loadNcf",
+  epochs: ({ pairs }, settings) =>
+    Math.max(Math.ceil(500 / Math.ceil(pairs / settings.batchSize)), 8),
+  pairCost: 5,
+  start: (run, log, settings, training) =>
+    run.task(
+      "startNcf",
+      log.handle,
+      { ...settings, hidden: Int32Array.from(settings.hidden) },
+      training,
+    ),
+  size(log, { hidden, latent, negatives, ...settings }) {
+    const row = latent + hidden[0];
+    const tower = denseWeights([...hidden, 1]);
+    const weights = (log.items + log.users) * row + tower;
+    const pairs = Math.min(settings.batchSize, log.pairs);
+    // Each piece of a batch, of 128 samples or more, keeps a gradient by the tower.
+    const perSample = row + 2 * sum(hidden) + 10 + tower / 128;
     return {
-      scorer: nativeScorer("ncf", fit.model),
-      options: { ...given, ...repeat, latent, learningRate, regularization },
-      report,
+      weights,
+      kept: weights,
+      batch: pairs * (row + (1 + negatives) * perSample) + 2 * (tower + log.pairs),
     };
   },
-  loaders: { ncf: (run, part) => nativeScorer("ncf", run.call("loadNcf", part.tensors())) },
 });
