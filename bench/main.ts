@@ -6,7 +6,11 @@ import { type Row, toMarkdown } from "./support/row.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { list: { type: "boolean" }, rounds: { type: "string", default: "3" } },
+  options: {
+    list: { type: "boolean" },
+    "cpu-only": { type: "boolean" },
+    rounds: { type: "string", default: "3" },
+  },
 });
 
 const all: Row[] = [];
@@ -32,11 +36,13 @@ const results = new URL("results/", import.meta.url);
 mkdirSync(results, { recursive: true });
 for (const row of chosen) {
   console.error(`[shelfwise] Measuring ${row.name}`);
-  const tables = await row.run({ rounds: Number(values.rounds) }).catch((error: unknown) => {
-    // The other rows are still worth their time.
-    console.error(error);
-    process.exitCode = 1;
-  });
+  const tables = await row
+    .run({ rounds: Number(values.rounds), cpuOnly: values["cpu-only"] })
+    .catch((error: unknown) => {
+      // The other rows are still worth their time.
+      console.error(error);
+      process.exitCode = 1;
+    });
   if (!tables) continue;
   const text = [tables].flat().map(toMarkdown).join("\n");
   console.log(text);

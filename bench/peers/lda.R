@@ -12,7 +12,7 @@ seconds <- system.time(
   fit <- lda.collapsed.gibbs.sampler(
     documents, topics, as.character(seq_len(terms)), as.integer(args[4]), alpha, eta
   )
-)[["elapsed"]]
+)[["user.self"]]
 
 # The collapsed joint: the evidence of each row of counts under a symmetric Dirichlet.
 evidence <- function(counts, prior) {

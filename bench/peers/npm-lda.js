@@ -4,6 +4,6 @@ import { createRequire } from "node:module";
 
 const lda = createRequire(`${process.env.PEER_PACKAGES}/`)("lda");
 const texts = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const start = performance.now();
+const start = process.cpuUsage();
 lda(texts, Number(process.argv[3]), 10, ["en"], 0.1, 0.01, 1);
-console.log(JSON.stringify({ seconds: (performance.now() - start) / 1000 }));
+console.log(JSON.stringify({ seconds: process.cpuUsage(start).user / 1e6 }));

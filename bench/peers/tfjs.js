@@ -40,6 +40,6 @@ function step(batch) {
 }
 
 step(users.slice(0, 50));
-const start = performance.now();
+const start = process.cpuUsage();
 for (let first = 0; first < users.length; first += BATCH) step(users.slice(first, first + BATCH));
-console.log(JSON.stringify({ seconds: (performance.now() - start) / 1000 }));
+console.log(JSON.stringify({ seconds: process.cpuUsage(start).user / 1e6 }));

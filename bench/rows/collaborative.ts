@@ -1,10 +1,11 @@
-import { type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
+import { type Progress, type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
 import { evaluateRecommender } from "shelfwise/evaluate";
 import { readLeaveOneOut, readMovieLens } from "../../wasm-tests/real-data/data.js";
 import { ndcgAt100 } from "../../wasm-tests/real-data/quality.js";
 import { plantedTastes } from "../../wasm-tests/support/long-tail.js";
 import { profiled, timed } from "../support/measure.js";
 import type { Row } from "../support/row.js";
+import { SOURCE_FORMS } from "../support/sources.js";
 
 const movieLens: Row = {
   name: "collaborative/ml-1m",
@@ -55,19 +56,71 @@ const leaveOneOut = (name: string, methods: RecommenderOptions[]): Row => ({
     const { training: interactions, test } = readLeaveOneOut();
     const rows = [];
     for (const options of methods) {
-      const { value, seconds } = await timed(() => trainRecommender({ interactions }, options));
+      const { value, cpuSeconds } = await timed(() =>
+        trainRecommender({ interactions }, { ...options, threads: 1 }),
+      );
       using model = value;
       const { hitRate, ndcg } = await evaluateRecommender(model, test, { cutoffs: [10] });
       rows.push({
-        method: model.report.method,
+        options: JSON.stringify(options),
         "HR@10": hitRate[10].mean,
         "NDCG@10": ndcg[10].mean,
-        seconds,
+        "CPU, s": cpuSeconds,
       });
     }
-    return { title: "ml-1m, leave-one-out, default options", rows };
+    return { title: "ml-1m, leave-one-out, on one thread", rows };
   },
 });
+
+/** A source's own form beside our default. Whatever neither fixes is tuned on held-out training users. */
+const besideSource = (source: RecommenderOptions): Row => ({
+  name: `collaborative/source-${source.method}`,
+  async run() {
+    const { training: interactions, test } = readMovieLens();
+    const rows = [];
+    for (const [form, options] of Object.entries({ ours: { method: source.method }, source })) {
+      const { value, cpuSeconds } = await timed(() =>
+        trainRecommender({ interactions }, { ...options, threads: 1 } as RecommenderOptions),
+      );
+      using model = value;
+      const { recall, ndcg } = await evaluateRecommender(model, test);
+      rows.push({
+        form,
+        "Recall@20": recall[20].mean,
+        "Recall@50": recall[50].mean,
+        "NDCG@100": ndcg[100].mean.toFixed(4),
+        "CPU, s": cpuSeconds,
+        "file, MB": (await model.save()).length / 1e6,
+      });
+    }
+    return { title: `${source.method} on ml-1m's test users, on one thread`, rows };
+  },
+});
+
+const epochCost: Row = {
+  name: "collaborative/epoch-cost",
+  async run() {
+    const rows = [];
+    for (const items of [10_000, 100_000]) {
+      const { interactions } = plantedTastes(2 * items, items, 20);
+      const ends: number[] = [];
+      const onProgress = ({ phase, done }: Progress) => {
+        const { user, system } = process.cpuUsage();
+        if (phase === "training") ends[done] ??= (user + system) / 1e6;
+      };
+      const options = {
+        method: "mult-vae",
+        epochs: 2,
+        validation: 0,
+        threads: 1,
+        onProgress,
+      } as const;
+      using model = await trainRecommender({ interactions }, options);
+      rows.push({ items, users: model.report.users, "second epoch, CPU s": ends[2] - ends[1] });
+    }
+    return { title: "Mult-VAE's epoch on simulated logs of 20 items a user", rows };
+  },
+};
 
 const autoencoders: Row = {
   name: "collaborative/autoencoders",
@@ -143,7 +196,11 @@ export const rows = [
     { method: "wmf" },
     { method: "mult-dae" },
   ]),
-  leaveOneOut("ncf", [{ method: "ncf" }]),
+  leaveOneOut("ncf-plain", [{ method: "ncf" }]),
+  leaveOneOut("ncf-pre-trained", [{ method: "ncf", pretrainingEpochs: 4 }]),
+  leaveOneOut("cdae", [{ method: "cdae" }]),
+  ...SOURCE_FORMS.map(besideSource),
+  epochCost,
   autoencoders,
   large,
 ];

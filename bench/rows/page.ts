@@ -2,18 +2,20 @@
 import type { Page } from "playwright-core";
 import {
   type DocumentInput,
+  type Id,
   type Interaction,
   type Recommender,
+  type RecommenderData,
   type RecommenderOptions,
   trainRecommender,
 } from "shelfwise";
 import { downloadSize } from "../../scripts/download-size.js";
 import { ROOT } from "../../scripts/shell.js";
-import { readDocuments, readMovieLens } from "../../wasm-tests/real-data/data.js";
+import { readDocuments, readMovieLens, readTable } from "../../wasm-tests/real-data/data.js";
 import { launchChromium } from "../../wasm-tests/support/chromium.js";
 import { plantedTastes } from "../../wasm-tests/support/long-tail.js";
 import { ISOLATION, serveFolder } from "../../wasm-tests/support/server.js";
-import { inChromium, median } from "../support/measure.js";
+import { inChromium, median, timed } from "../support/measure.js";
 import type { Row } from "../support/row.js";
 
 const download: Row = {
@@ -125,34 +127,69 @@ const blocking: Row = {
     }),
 };
 
-const latency: Row = {
-  name: "page/recommend",
-  async run() {
-    const { interactions, cases } = plantedTastes(20_000, 20_000, 65);
-    const histories = cases.map(({ history }) => history.slice(0, 50));
-    const methods: RecommenderOptions[] = [
-      { method: "wmf", regularization: 0.01, epochs: 2 },
-      { method: "ease", regularization: 100 },
-      { method: "mult-vae", epochs: 1, validation: 0 },
-    ];
-    const rows = [];
-    for (const options of methods) {
-      using model = await trainRecommender({ interactions }, { ...options, minUsers: 1 });
-      const base64 = Buffer.from(await model.save()).toString("base64");
-      const inNode = await roundTrips(model, histories);
-      const inPage = await inChromium((page) =>
-        page.evaluate<number[]>(`shelfwise.loadModel(Uint8Array.fromBase64("${base64}"))
-          .then((model) => (${roundTrips.toString()})(model, ${JSON.stringify(histories)}))`),
-      );
-      const { method, items } = model.report;
-      rows.push({ method, items, "Node, ms": median(inNode), "Chromium, ms": median(inPage) });
-    }
-    return { title: "recommend with 50 items in the history: the median round trip", rows };
+interface Workload {
+  data: RecommenderData;
+  options?: RecommenderOptions;
+  histories: Id[][];
+}
+
+const latency = (name: string, workloadOf: () => Workload): Row => ({
+  name: `page/recommend-${name}`,
+  async run({ cpuOnly }) {
+    const { data, options, histories } = workloadOf();
+    using model = await trainRecommender(data, options);
+    const inNode = await roundTrips(model, histories);
+    const { cpuSeconds } = await timed(() => roundTrips(model, histories));
+    const { method, items } = model.report;
+    const row = {
+      method,
+      items,
+      history: median(histories.map(({ length }) => length)),
+      "Node, ms": median(inNode),
+      "Node, mean CPU ms": (1000 * cpuSeconds) / histories.length,
+    };
+    const title = `recommend, ${name}: the median round trip`;
+    if (cpuOnly) return { title, rows: [row] };
+    const base64 = Buffer.from(await model.save()).toString("base64");
+    const inPage = await inChromium((page) =>
+      page.evaluate<number[]>(`shelfwise.loadModel(Uint8Array.fromBase64("${base64}"))
+        .then((model) => (${roundTrips.toString()})(model, ${JSON.stringify(histories)}))`),
+    );
+    return { title, rows: [{ ...row, "Chromium, ms": median(inPage) }] };
   },
-};
+});
+
+function simulated(options?: RecommenderOptions): Workload {
+  const { interactions, cases } = plantedTastes(20_000, 20_000, 65);
+  return {
+    data: { interactions },
+    options,
+    histories: cases.map(({ history }) => history.slice(0, 50)),
+  };
+}
+
+const latencies = [
+  latency("default-ml-1m", () => {
+    const { training: interactions, test } = readMovieLens();
+    return { data: { interactions }, histories: test.map(({ history }) => history) };
+  }),
+  latency("default-simulated", simulated),
+  latency("hybrid-citeulike-a", () => {
+    const interactions = readTable<"user" | "item">("citeulike-a", "interactions");
+    const histories = new Map(interactions.map(({ user }) => [user, [] as Id[]]));
+    for (const { user, item } of interactions) histories.get(user)?.push(item);
+    return {
+      data: { interactions, items: readDocuments("citeulike-a") },
+      histories: [...histories.values()].slice(0, 1000),
+    };
+  }),
+  latency("wmf", () => simulated({ method: "wmf", regularization: 0.01, epochs: 2 })),
+  latency("ease", () => simulated({ method: "ease", regularization: 100 })),
+  latency("mult-vae", () => simulated({ method: "mult-vae", epochs: 1, validation: 0 })),
+];
 
 /** It uses nothing from outside itself, so that a page can run its source. */
-async function roundTrips(model: Recommender, histories: number[][]): Promise<number[]> {
+async function roundTrips(model: Recommender, histories: Id[][]): Promise<number[]> {
   const times = [];
   for (const history of histories) {
     const start = performance.now();
@@ -162,4 +199,4 @@ async function roundTrips(model: Recommender, histories: number[][]): Promise<nu
   return times;
 }
 
-export const rows = [download, start, blocking, latency];
+export const rows = [download, start, blocking, ...latencies];

@@ -1,12 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import {
-  type Clustering,
-  type Recommender,
-  type TopicModel,
-  trainRecommender,
-  trainTopics,
-} from "shelfwise";
+import { type Clustering, type Recommender, type TopicModel, trainTopics } from "shelfwise";
 import { nmi } from "shelfwise/evaluate";
 import { cmakeBuild } from "../../scripts/cmake.js";
 import { readDocuments, readMovieLens } from "../../wasm-tests/real-data/data.js";
@@ -14,6 +8,7 @@ import { labelsOf, ndcgAt100 } from "../../wasm-tests/real-data/quality.js";
 import { interleaved, median, timed } from "../support/measure.js";
 import { peerFile, runPeer } from "../support/peers.js";
 import type { Row } from "../support/row.js";
+import { LIANG_VAE } from "../support/sources.js";
 import { type Call, type PeerResult, versus } from "../support/versus.js";
 
 const PRIORS = { alpha: 0.1, eta: 0.01 };
@@ -30,7 +25,7 @@ function numbered(lists: string[][]) {
 
 const lda = (topics: number): Row => ({
   name: `speed/lda-${topics}-topics`,
-  async run({ rounds }) {
+  async run(settings) {
     const data = readDocuments("citeulike-t").map(({ tokens = [] }) => ({ tokens }));
     const { size, lists } = numbered(
       data.map(({ tokens }) => tokens).filter(({ length }) => length > 0),
@@ -44,7 +39,7 @@ const lda = (topics: number): Row => ({
     };
     const peer = () =>
       runPeer<PeerResult>("lda.R", [file, size, topics, 200, PRIORS.alpha, PRIORS.eta]);
-    const row = await versus(rounds, { name: "trainTopics", data, options }, peer, logLikelihood);
+    const row = await versus(settings, { name: "trainTopics", data, options }, peer, logLikelihood);
     return {
       title: `LDA on citeulike-t, K = ${topics}, beside R lda; log-likelihood per token`,
       rows: [row],
@@ -54,64 +49,68 @@ const lda = (topics: number): Row => ({
 
 const npmLda: Row = {
   name: "speed/npm-lda",
-  async run({ rounds }) {
+  async run(settings) {
     const data = readDocuments("stack-exchange")
       .slice(0, 2000)
       .map(({ text }) => text);
     const file = peerFile("texts.json", JSON.stringify(data));
     const options = { topics: 20, iterations: 1000, ...PRIORS, text: { minDocuments: 1 } };
     const peer = () => runPeer<PeerResult>("npm-lda.js", [file, 20]);
-    const row = await versus(rounds, { name: "trainTopics", data, options }, peer, logLikelihood);
+    const row = await versus(settings, { name: "trainTopics", data, options }, peer, logLikelihood);
     return { title: "LDA on 2,000 titles, K = 20, 1,000 sweeps, beside npm's lda", rows: [row] };
   },
 };
 
-const vae: Row = {
-  name: "speed/vae",
-  async run({ rounds }) {
+/** Mult-VAE beside each of some peers, with the quality on ml-1m's validation users. */
+const vae = (
+  name: string,
+  title: string,
+  contests: (file: string) => [string, object, () => Promise<PeerResult>][],
+): Row => ({
+  name: `speed/vae-${name}`,
+  async run(settings) {
     const { training: interactions, validation } = readMovieLens();
-    const quality = (model: Recommender) => ndcgAt100(model, validation);
-    const callOf = (options: object): Call => ({
-      name: "trainRecommender",
-      data: { interactions },
-      options: { method: "mult-vae", validation: 0, minUsers: 1, ...options },
-    });
-    const liang = { hidden: 600, latent: 200, batchSize: 500, learningRate: 0.001, beta: 0.2 };
     const histories = new Map(interactions.map(({ user }) => [user, [] as string[]]));
     for (const { user, item } of interactions) histories.get(user)?.push(item);
     const file = peerFile(
       "histories.json",
       JSON.stringify(numbered([...histories.values()]).lists),
     );
-
-    let epochs = 0;
-    for (let reached = 0; reached < 0.38;) {
-      using model = await trainRecommender({ interactions }, callOf({ epochs: ++epochs }).options);
-      reached = await quality(model);
-    }
-    const contests: [string, Call, () => Promise<PeerResult>][] = [
-      [
-        "5 epochs of Liang's, PyTorch",
-        callOf({ ...liang, epochs: 5 }),
-        () => runPeer("pytorch.py", ["epochs", 5]),
-      ],
-      [
-        "1 epoch of Liang's, TensorFlow.js",
-        callOf({ ...liang, epochs: 1 }),
-        () => runPeer("tfjs.js", [file]),
-      ],
-      [
-        `to 0.38 (${epochs} epochs of ours), PyTorch`,
-        callOf({ epochs }),
-        () => runPeer("pytorch.py", ["reach", 0.38]),
-      ],
-    ];
     const rows = [];
-    for (const [work, call, peer] of contests)
-      rows.push({ work, ...(await versus(rounds, call, peer, quality)) });
-    return { title: "Mult-VAE on ml-1m; NDCG@100 on the validation users", rows };
+    for (const [peer, own, run] of contests(file)) {
+      const call: Call = {
+        name: "trainRecommender",
+        data: { interactions },
+        options: { ...own, method: "mult-vae" },
+      };
+      rows.push({
+        peer,
+        ...(await versus(settings, call, run, (model: Recommender) =>
+          ndcgAt100(model, validation),
+        )),
+      });
+    }
+    return { title: `${title}, on ml-1m; NDCG@100 on the validation users`, rows };
   },
-};
+});
+
+const liang = (epochs: number) => ({ ...LIANG_VAE, epochs, validation: 0 });
+const vaeRows = [
+  vae(
+    "default",
+    "The default Mult-VAE call, beside peers that find their own stopping point",
+    () => [
+      ["PyTorch, Liang's network", {}, () => runPeer("pytorch.py", ["stop", "liang"])],
+      ["PyTorch, our network", {}, () => runPeer("pytorch.py", ["stop", "small"])],
+    ],
+  ),
+  vae("pytorch", "5 epochs of Liang's Mult-VAE", () => [
+    ["PyTorch", liang(5), () => runPeer("pytorch.py", ["epochs", 5])],
+  ]),
+  vae("tfjs", "1 epoch of Liang's Mult-VAE", (file) => [
+    ["TensorFlow.js", liang(1), () => runPeer("tfjs.js", [file])],
+  ]),
+];
 
 const product: Row = {
   name: "speed/product",
@@ -147,21 +146,29 @@ const product: Row = {
 
 const ease: Row = {
   name: "speed/ease",
-  async run({ rounds }) {
+  async run(settings) {
     const { training: interactions, validation } = readMovieLens();
     const options = { method: "ease", regularization: 500, popularityPenalty: 0, minUsers: 1 };
     const call: Call = { name: "trainRecommender", data: { interactions }, options };
-    const peer = () => runPeer<PeerResult>("numpy_ease.py", [500]);
-    const row = await versus(rounds, call, peer, (model: Recommender) =>
+    const inverses: number[] = [];
+    const peer = async () => {
+      const result = await runPeer<PeerResult & { inverseSeconds: number }>("scipy_ease.py", [500]);
+      inverses.push(result.inverseSeconds);
+      return result;
+    };
+    const row = await versus(settings, call, peer, (model: Recommender) =>
       ndcgAt100(model, validation),
     );
-    return { title: "All of EASE on ml-1m beside NumPy's inverse alone; NDCG@100", rows: [row] };
+    return {
+      title: "EASE with one λ on ml-1m, beside SciPy's spotrf and spotri; NDCG@100",
+      rows: [{ ...row, "peer's inverse alone, s": median(inverses) }],
+    };
   },
 };
 
 const clustering: Row = {
   name: "speed/clustering",
-  async run({ rounds }) {
+  async run(settings) {
     const posts = readDocuments("20-newsgroups");
     const data = posts.map(({ text }) => text);
     const quality = ({ assignments }: Clustering) => nmi(labelsOf(posts), assignments);
@@ -174,7 +181,7 @@ const clustering: Row = {
       const call: Call = { name: "clusterDocuments", data, options: { method, clusters: 20 } };
       rows.push({
         work,
-        ...(await versus(rounds, call, () => runPeer("scikit.py", [work]), quality)),
+        ...(await versus(settings, call, () => runPeer("scikit.py", [work]), quality)),
       });
     }
     return { title: "20-newsgroups from raw text, beside scikit-learn; NMI", rows };
@@ -213,4 +220,14 @@ const counts: Row = {
   },
 };
 
-export const rows = [lda(80), lda(200), lda(1000), npmLda, vae, product, ease, clustering, counts];
+export const rows = [
+  lda(80),
+  lda(200),
+  lda(1000),
+  npmLda,
+  ...vaeRows,
+  product,
+  ease,
+  clustering,
+  counts,
+];

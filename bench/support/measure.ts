@@ -14,10 +14,12 @@ export function median(values: number[]): number {
 
 export const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
 
-export async function timed<Value>(work: () => Promise<Value>): Promise<Timing & { value: Value }> {
-  const start = performance.now();
+/** `cpuSeconds` is of all the process's threads, the compiler's included. Other processes hardly change it. */
+export async function timed<Value>(work: () => Promise<Value>) {
+  const [start, before] = [performance.now(), process.cpuUsage()];
   const value = await work();
-  return { value, seconds: (performance.now() - start) / 1000 };
+  const { user, system } = process.cpuUsage(before);
+  return { value, seconds: (performance.now() - start) / 1000, cpuSeconds: (user + system) / 1e6 };
 }
 
 /** `timed` on a new engine, with the peak of its wasm memory, and the process's growth beside it. */

@@ -4,12 +4,18 @@ export interface Table {
   rows: Record<string, string | number>[];
 }
 
+export interface Settings {
+  /** How many times a timing is repeated for its median. */
+  rounds: number;
+  /** Leaves out Chromium and second threads, which only the clock can time: for a busy machine. */
+  cpuOnly?: boolean;
+}
+
 /** One thing that `npm run bench -- NAME` measures. A file of bench/rows exports a list as `rows`. */
 export interface Row {
   /** Such as "topics/lda-speed". Any prefix selects it. */
   name: string;
-  /** `rounds` is how many times a timing is repeated for its median. */
-  run(options: { rounds: number }): Promise<Table | Table[]>;
+  run(options: Settings): Promise<Table | Table[]>;
 }
 
 function cell(value: string | number | undefined): string {

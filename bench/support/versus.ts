@@ -2,6 +2,7 @@
 import type { Page } from "playwright-core";
 import * as library from "shelfwise";
 import { type Timing, inChromium, interleaved, timed } from "./measure.js";
+import type { Settings } from "./row.js";
 
 export interface Call {
   name: "trainTopics" | "clusterDocuments" | "trainRecommender";
@@ -30,36 +31,44 @@ function timeInPage(page: Page, { name, options }: Call): Promise<Timing> {
   );
 }
 
-/** A table's row: everything on one thread but for "2 threads". A ratio above 1 means that we are faster. */
-export function versus<Result>(
-  rounds: number,
+/** A table's row, in which a ratio above 1 means that we are faster. Node and the peer are timed in CPU seconds on one thread. */
+export async function versus<Result>(
+  { rounds, cpuOnly }: Settings,
   call: Call,
   peer: () => Promise<PeerResult>,
   qualityOf: (result: Result) => number | Promise<number>,
 ) {
+  await library.preload();
+  const inNode = (threads: number) => async () => {
+    const { seconds, cpuSeconds, value } = await timed(() => perform(call, threads));
+    const quality = await qualityOf(value as Result);
+    (value as Partial<Disposable>)[Symbol.dispose]?.();
+    return { seconds: cpuSeconds, clock: seconds, quality };
+  };
+  const cellsOf = (theirs: PeerResult, ours: Required<PeerResult>) => ({
+    "peer, s": theirs.seconds,
+    "Node, s": ours.seconds,
+    "Node ×": theirs.seconds / ours.seconds,
+    "peer's quality": theirs.quality?.toFixed(3) ?? "",
+    "our quality": ours.quality.toFixed(3),
+  });
+  if (cpuOnly) {
+    const sides = await interleaved(rounds, { peer, node: inNode(1) });
+    return cellsOf(sides.peer, sides.node);
+  }
   return inChromium(async (page) => {
     await page.evaluate(
       (json) => Reflect.set(globalThis, "data", JSON.parse(json)),
       JSON.stringify(call.data),
     );
-    await Promise.all([page.evaluate(() => shelfwise.preload()), library.preload()]);
-    const inNode = (threads: number) => async () => {
-      const { seconds, value } = await timed(() => perform(call, threads));
-      const quality = await qualityOf(value as Result);
-      (value as Partial<Disposable>)[Symbol.dispose]?.();
-      return { seconds, quality };
-    };
+    await page.evaluate(() => shelfwise.preload());
     const sides = { peer, node: inNode(1), chromium: () => timeInPage(page, call), two: inNode(2) };
     const { peer: theirs, node, chromium, two } = await interleaved(rounds, sides);
     if (two.quality !== node.quality) throw new Error("Two threads changed the result.");
     return {
-      "peer, s": theirs.seconds,
-      "Node, s": node.seconds,
-      "Node ×": theirs.seconds / node.seconds,
+      ...cellsOf(theirs, node),
       "Chromium ×": theirs.seconds / chromium.seconds,
-      "2 threads over 1": node.seconds / two.seconds,
-      "peer's quality": theirs.quality?.toFixed(3) ?? "",
-      "our quality": node.quality.toFixed(3),
+      "2 threads over 1": node.clock / two.clock,
     };
   });
 }
