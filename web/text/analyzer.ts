@@ -36,8 +36,11 @@ export class Analyzer {
     this.#scripts = languages.map(({ script = "Latin" }) => new RegExp(`^\\p{sc=${script}}`, "u"));
     const grammars = settings.dropParticles ? languages : [];
     this.#withoutParticles = grammars.find((each) => each.withoutParticles)?.withoutParticles;
+    // Pairs of characters are no words, and their endings tell kinds of text apart.
     this.#functionWords =
-      stopWords.length > 0 ? grammars.flatMap(({ isFunctionWord }) => isFunctionWord ?? []) : [];
+      stopWords.length > 0 && !settings.pairs
+        ? grammars.flatMap(({ isFunctionWord }) => isFunctionWord ?? [])
+        : [];
 
     const own = settings.stopWords;
     if (typeof own === "boolean" || verbatim) return;
