@@ -2,6 +2,7 @@
 #include "topics/nmf_model.h"
 #include "topics/top_terms.h"
 #include "topics/training.h"
+#include "topics/warm_start.h"
 
 namespace shelfwise::bindings {
 namespace {
@@ -33,6 +34,15 @@ EMSCRIPTEN_BINDINGS(topics) {
   bindTask("trainLda", trainWatched);
   bindTask("trainNmf", trainNmf);
   bindTask("searchTopicCount", searchTopicCount);
+  bindFunction("topicsOfClusters", topicsOfClusters);
+  bindTask("topicsOfEarlier", topicsOfEarlier);
+  // Topics × columns become the transpose, for other columns: each is an earlier one, or −1.
+  bindFunction("termTopicsFor", [](const SparseMatrix& topicTerms, Ints columns, int topics) {
+    SparseMatrix some = selectRows(topicTerms, sequence(std::min(topics, topicTerms.rows)));
+    std::ranges::replace(columns, -1, some.columns++);
+    while (some.rows < topics) some.endRow();
+    return selectRows(transposed(some), columns);
+  });
   bindFunction("makeSnapshot", [] { return std::make_shared<Snapshot>(); });
   bindFunction("takeSnapshot", [](Snapshot& from) { return std::exchange(from.topicTerms, {}); });
 
@@ -61,6 +71,12 @@ EMSCRIPTEN_BINDINGS(topics) {
   });
   bindFunction("strongestTopics", [](const Mixtures& mixtures) { return mixtures.strongest(); });
   bindFunction("topicShares", [](const Mixtures& mixtures) { return mixtures.shares(); });
+  bindFunction("sharesByBin", [](const Mixtures& mixtures, const Ints& binOfDocument, int bins) {
+    return mixtures.sharesByBin(binOfDocument, bins);
+  });
+  bindFunction("selectMixtures", [](const Mixtures& mixtures, const Ints& rows) {
+    return std::make_shared<Mixtures>(selectRows(mixtures.loads, rows), mixtures.prior);
+  });
   bindFunction("typicalDocuments",
                [](const Mixtures& mixtures, int count) { return mixtures.typical(count); });
   bindFunction("nearestMixtures", [](const Mixtures& mixtures, const Floats& mixture, int count) {

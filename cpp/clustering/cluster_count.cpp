@@ -1,8 +1,10 @@
 #include "clustering/cluster_count.h"
 
 #include <algorithm>
-#include <vector>
+#include <cmath>
 
+#include "clustering/groups.h"
+#include "clustering/information.h"
 #include "clustering/k_means.h"
 #include "kernels/gemm.h"
 #include "kernels/vector.h"
@@ -10,68 +12,152 @@
 namespace shelfwise {
 namespace {
 
-constexpr std::uint64_t kStream = 0xC0C;
-constexpr int kSampleRows = 1500;
+constexpr int kMostBroad = 60;
+constexpr int kFirstParts = 300;
+constexpr int kMostParts = 1200;
+/// Parts whose centres have this cosine are of one tight group.
+constexpr float kSameByTerms = 0.25F;
+constexpr float kSameByVectors = 0.5F;
+/// Tight groups win with this share of the best modularity, if they hold this share of the links.
+constexpr double kMostOfModularity = 0.85;
+constexpr double kLeastWithin = 0.45;
+/// Among fewer points, the lead of the broad clusters is mostly chance, and this share is enough.
+constexpr int kFewPoints = 60;
+constexpr double kMostAmongFew = 0.6;
+/// Fewer documents are strays, and no group.
+constexpr float kLeastGroup = 3;
+/// The pairs of this many points are measured one by one, where there are vectors.
+constexpr int kMostPaired = 2000;
 
-/// The cubed positive cosines of the rows about their mean. Cubing leaves the near neighbours.
-Task<Matrix> linksOf(Context& context, Matrix rows) {
-  Floats mean(rows.columns);
-  for (int i = 0; i < rows.rows; ++i)
-    addScaled(mean, 1 / static_cast<float>(rows.rows), rows.row(i));
-  for (int i = 0; i < rows.rows; ++i) addScaled(rows.row(i), -1, mean);
-  normalizeRows(rows);
-  Matrix links(rows.rows, rows.rows);
-  co_await multiply(context, links, Operand(rows), transpose(rows));
-  for (float& link : links.values) link = link > 0 ? link * link * link : 0;
-  co_return links;
+/// More text can tell finer subjects apart, and in little text chance makes groups of its own.
+double resolutionFor(const SparseMatrix& terms) {
+  return std::min(0.95 + 0.65 * std::sqrt(terms.entries() / 1e6), 1.6);
+}
+
+/// The points as a graph. Terms link them by their cosine. Half of the cosines of centred vectors
+/// are above 0 by chance, so a link is their fourth power, which leaves the near neighbours.
+class Graph {
+ public:
+  explicit Graph(const Points& points) : points_(points) {}
+
+  Task<> measurePairs(Context& context) {
+    if (!points_.hasVectors()) co_return;
+    const int count = std::min(points_.size(), kMostPaired);
+    const Points some = points_.select(sequence(count));
+    pairs_ = Matrix(count, count);
+    co_await multiply(context, pairs_, Operand(some.vectors), transpose(some.vectors));
+    for (float& link : pairs_.values) link = link > 0 ? (link * link) * (link * link) : 0;
+    for (int i = 0; i < count; ++i) pairs_(i, i) = 0;
+  }
+
+  /// The weight between each two groups.
+  Task<Matrix> links(Context& context, const Ints& groups, int count) const {
+    if (pairs_.rows == 0)
+      co_return (co_await GroupLinks::of(context, points_, groups, count)).sums();
+    Matrix toPoints(count, pairs_.rows);
+    for (int i = 0; i < pairs_.rows; ++i) addScaled(toPoints.row(groups[i]), 1, pairs_.row(i));
+    Matrix result(count, count);
+    for (int a = 0; a < count; ++a) {
+      for (int j = 0; j < pairs_.rows; ++j) result(a, groups[j]) += toPoints(a, j);
+    }
+    co_await context.spend(4.0 * pairs_.rows * pairs_.rows);
+    co_return result;
+  }
+
+ private:
+  const Points& points_;
+  Matrix pairs_;
+};
+
+struct TightGroups {
+  int count = 0;
+  double modularity = 0;
+  double within = 0;
+};
+
+Task<TightGroups> findTightGroups(Context& context, const Survey& survey) {
+  const bool hasVectors = survey.sample.hasVectors();
+  const Points points = survey.head(hasVectors ? 4000 : 12'000, 100'000, 2);
+  Graph graph(points);
+  co_await graph.measurePairs(context);
+  const float same = hasVectors ? kSameByVectors : kSameByTerms;
+  for (int most = kFirstParts;; most *= 2) {
+    const int parts = std::clamp(points.size() / 3, 1, most);
+    const KMeansOptions options{parts, 1, 2};
+    Ints groups = (co_await kMeans(context, points.rows(), points.weights, options)).assignments;
+    co_await refineByCentres(context, points, groups, parts, 2, Rule::kCosine);
+    const int count =
+        (co_await GroupLinks::of(context, points, groups, parts)).merge(groups, 1, same);
+    co_await refineByCentres(context, points, groups, count, 2, unevenRuleFor(points));
+    const Matrix links = co_await graph.links(context, groups, count);
+    TightGroups found{0, modularity(links, 1), modularity(links, 0)};
+    for (const float size : sizesOf(points, groups, count)) found.count += int{size >= kLeastGroup};
+    // Where few parts were joined, there may be more groups than parts.
+    const bool wantsParts = found.within >= kLeastWithin && 3 * found.count > 2 * most;
+    if (!wantsParts || most >= kMostParts) co_return found;
+  }
 }
 
 }  // namespace
 
-double modularity(const Matrix& links, const Ints& assignments, int clusters) {
-  std::vector<double> degrees(clusters);
-  Floats earlier(links.rows);
+double modularity(const Matrix& links, double resolution) {
   double within = 0;
   double total = 0;
-  for (int i = 0; i < links.rows; ++i) {
-    const auto row = links.row(i).first(i);
-    float inside = 0;
-    for (int j = 0; j < i; ++j) inside += assignments[j] == assignments[i] ? row[j] : 0;
-    addScaled(std::span(earlier).first(i), 1, row);
-    const float degree = sum(row);
-    degrees[assignments[i]] += degree;
-    within += inside;
-    total += degree;
-  }
-  if (total <= 0) return 0;
-  for (int i = 0; i < links.rows; ++i) degrees[assignments[i]] += earlier[i];
   double chance = 0;
-  for (const double degree : degrees) chance += degree * degree / (4 * total * total);
-  return within / total - chance;
+  for (int group = 0; group < links.rows; ++group) {
+    const double degree = sum(links.row(group));
+    within += links(group, group);
+    total += degree;
+    chance += degree * degree;
+  }
+  return total > 1e-4 ? within / total - resolution * chance / (total * total) : 0;
 }
 
-Task<CountSearch> searchClusterCount(Context& context, const Matrix& rows, int most) {
-  Ints chosen = sequence(rows.rows);
-  context.random(kStream).shuffle(chosen);
-  chosen.resize(std::min(rows.rows, kSampleRows));
-  const Matrix sample = selectRows(rows, chosen);
-  const Matrix links = co_await linksOf(context, sample);
-  const Floats weights(sample.rows, 1);
+Task<CountSearch> searchClusterCount(Context& context, const Points& all, const Survey& whole,
+                                     int most) {
+  const Survey survey = whole.onlyStronger();
+  const Points points = survey.head(4000, 150'000, 2);
+  most = std::min(most, (survey.sample.size() + 1) / 2);
+  const int mostBroad = std::min({most, kMostBroad, std::max(points.size() / 5, 3)});
+  const Ints counts = countsToTry(std::min(2, most), mostBroad);
+  const int steps = sizeOf(counts) + 1;
+  context.report("choosing", 0, steps);
+  const TightGroups tight = co_await findTightGroups(context, survey);
 
-  most = std::min(most, sample.rows);
-  const Ints counts = countsToTry(std::min(2, most), most);
+  Graph graph(points);
+  co_await graph.measurePairs(context);
   CountSearch search;
+  double best = 0;
   for (const int count : counts) {
-    context.report("choosing", sizeOf(search.counts), sizeOf(counts));
-    KMeansOptions options;
-    options.clusters = count;
-    options.restarts = 4;
-    options.iterations = 30;
-    const KMeansResult result = co_await kMeans(context, sample, weights, options);
-    co_await context.spend(4.0 * sample.rows * sample.rows);
-    if (!search.add(count, modularity(links, result.assignments, count))) break;
+    context.report("choosing", sizeOf(search.counts) + 1, steps);
+    const Matrix rows = survey.leading(points.size(), 8 + 2 * count);
+    const KMeansOptions options{count, 2, 10};
+    Ints groups = (co_await kMeans(context, rows, points.weights, options)).assignments;
+    if (points.hasTerms()) {
+      co_await refine(context, points, groups, count, 4);
+    }
+    const Matrix links = co_await graph.links(context, groups, count);
+    best = std::max(best, modularity(links, 1));
+    if (!search.add(count, modularity(links, points.hasVectors() ? 1 : resolutionFor(all.terms))))
+      break;
   }
-  context.report("choosing", sizeOf(counts), sizeOf(counts));
+  context.report("choosing", steps, steps);
+
+  const bool areFew = points.size() < kFewPoints;
+  const double needed = best * (points.hasVectors() ? 1
+                                : areFew            ? kMostAmongFew
+                                                    : kMostOfModularity);
+  const bool holdsEnough = areFew || tight.within >= kLeastWithin;
+  if (tight.count < 2 || !holdsEnough || tight.modularity <= needed) co_return search;
+  const int count = std::min(tight.count, most);
+  const float top = maximum(search.scores);
+  const auto score = top + static_cast<float>(std::max(tight.modularity - needed, 1e-4));
+  const auto at = std::ranges::lower_bound(search.counts, count) - search.counts.begin();
+  if (at == sizeOf(search.counts) || search.counts[at] != count) {
+    search.counts.insert(search.counts.begin() + at, count);
+    search.scores.insert(search.scores.begin() + at, score);
+  }
+  search.scores[at] = score;
   co_return search;
 }
 

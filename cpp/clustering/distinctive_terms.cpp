@@ -9,7 +9,8 @@
 namespace shelfwise {
 
 std::vector<Ranked> distinctiveTerms(const SparseMatrix& counts, const Ints& assignments,
-                                     int clusters, int count, const Ints& excluded) {
+                                     int clusters, int count, const Ints& excluded,
+                                     const Background& background) {
   std::vector<Ints> members(clusters);
   for (int document = 0; document < counts.rows; ++document) {
     if (assignments[document] >= 0) members[assignments[document]].push_back(document);
@@ -28,12 +29,14 @@ std::vector<Ranked> distinctiveTerms(const SparseMatrix& counts, const Ints& ass
     }
     std::ranges::sort(terms);
     const auto size = static_cast<float>(documents.size());
-    const float others = static_cast<float>(counts.rows) - size;
+    const float others = static_cast<float>(counts.rows) - size + background.documents;
     Floats shares;
     Floats weights;
     for (const int term : terms) {
       const auto held = static_cast<float>(std::exchange(inside[term], 0));
-      const float elsewhere = (static_cast<float>(overall[term]) - held + 0.5F) / (others + 0.5F);
+      const float further = background.uses.empty() ? 0 : background.uses.at(term);
+      const float elsewhere =
+          (static_cast<float>(overall[term]) - held + further + 0.5F) / (others + 0.5F);
       const float weight = held / size * std::log((held + 0.5F) / (size + 0.5F) / elsewhere);
       shares.push_back(held / size);
       weights.push_back(weight > 0 ? weight : kNoScore);

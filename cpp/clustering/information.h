@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "clustering/points.h"
 #include "core/context.h"
 #include "core/sparse_matrix.h"
 
@@ -16,8 +17,8 @@ namespace shelfwise {
 /// which is exact both for a term that the cluster lacks and for one that it has much of.
 class TermProfiles {
  public:
-  /// `sums` is n, as terms × clusters.
-  explicit TermProfiles(const Matrix& sums);
+  /// `sums` is n, as terms × clusters, and `totals` is |n|, which may count more terms.
+  TermProfiles(const Matrix& sums, Floats totals);
 
   /// `row` is non-negative, of any scale.
   void add(SparseRow row, int cluster, float weight);
@@ -32,9 +33,21 @@ class TermProfiles {
   Floats totals_;
 };
 
-/// Moves rows to the cluster that they gain most in, until few move. No cluster becomes empty.
-/// Returns the mean gain of a row in its own cluster, which is like a held-out log-likelihood.
-Task<double> refineByInformation(Context& context, const SparseMatrix& rows, const Floats& weights,
-                                 Ints& assignments, int clusters, int passes);
+/// A weight for each term, by how much it says about the clusters: the divergence of the clusters
+/// of its `uses` from those of all documents, as a share of their entropy. `sums` is terms ×
+/// clusters. A word that every cluster uses alike then hardly pulls, and nor does a rare one.
+Floats focusOf(const SparseMatrix& sums, const Floats& uses, const Floats& sizes);
+
+/// Moves points to the cluster that they gain most in, until few move. No cluster becomes empty,
+/// and a point in cluster −1 gets one. Their terms count as `terms` gives them. The cosine of their
+/// vectors has its share of the say, with both scores scaled by their spread.
+Task<> refineByInformation(Context& context, const Points& points, const SparseMatrix& terms,
+                           Ints& assignments, int clusters, int passes);
+
+/// That on the points' own terms, or `refineByCentres` where they have none.
+Task<> refine(Context& context, const Points& points, Ints& assignments, int clusters, int passes);
+
+/// A few rounds of that, each with the terms weighted by `focusOf` the clusters so far.
+Task<> refineInFocus(Context& context, const Points& points, Ints& assignments, int clusters);
 
 }  // namespace shelfwise

@@ -93,7 +93,7 @@ class Lloyd {
       const int moved = co_await pass(context, rows_, all, wanted);
       if (moved <= rows_.count / kSettledRows || iteration == iterations) break;
       if (moved < rows_.count / kCalmRows && rows_.count >= kLeastRowsForQuickPasses &&
-          rows_.dense != nullptr) {
+          rows_.sparse == nullptr) {
         co_await settleBorders(context, wanted);
       }
     }

@@ -128,6 +128,16 @@ Task<Factorization> startFromSvd(Context& context, const SparseMatrix& x, int co
   co_return std::move(start);
 }
 
+Task<Factorization> startFromTerms(Context& context, const SparseMatrix& x, const Matrix& terms) {
+  Floats scales = PartLengths(terms).positive;
+  for (float& scale : scales) scale = scale > 0 ? 1 / scale : 0;
+  const float filler = 0.01F / std::sqrt(static_cast<float>(x.columns));
+  Factorization start;
+  start.terms = nonNegativeStart(terms, scales, terms.columns, filler, context.random(kStream));
+  start.documents = co_await inferFactors(context, x, start.terms);
+  co_return std::move(start);
+}
+
 /// Moves each component's scale from its terms to its documents.
 void normalizeTerms(Factorization& factors) {
   const Floats lengths = PartLengths(factors.terms).positive;
@@ -154,7 +164,11 @@ Task<Factorization> factorize(Context& context, const SparseMatrix& x, const Nmf
   }
 
   context.report("factorize", 0, options.iterations);
-  factors = co_await startFromSvd(context, x, options.components);
+  if (options.start != nullptr) {
+    factors = co_await startFromTerms(context, x, *options.start);
+  } else {
+    factors = co_await startFromSvd(context, x, options.components);
+  }
   const SparseMatrix byTerm = transposed(x);
   Matrix termGram = co_await gramOfColumns(context, factors.terms);
   double explained = 0;

@@ -10,6 +10,8 @@ struct NmfOptions {
   int components = 0;
   /// The most sweeps. It stops sooner when the loss has settled.
   int iterations = 0;
+  /// Terms × components to start from, in place of the SVD. A column of zeros starts at random.
+  const Matrix* start = nullptr;
 };
 
 /// x ≈ documents · termsᵀ, with both factors non-negative.

@@ -85,7 +85,8 @@ std::vector<Subject> trainSubjects() {
   LdaOptions lda;
   lda.topics = 3;
   lda.sweeps = 5;
-  const Points points = Points::ofCounts(bags.counts, bags.split);
+  const Documents documents{bags.counts, bags.split, Ints(kItems), Matrix(kItems, 0)};
+  const DistinctPoints points(documents, sequence(kItems), true, 0);
   const RecommenderPtr inner = makePopularity(selectColumns(log, Ints{1, 3, 4}));
 
   return {
@@ -117,10 +118,14 @@ std::vector<Subject> trainSubjects() {
        [=](const auto& t) { use(LdaModel::load(t), bags); }},
       {trainNmf(context, bags, 3, 5).finish().model->tensors(),
        [=](const auto& t) { use(NmfModel::load(t), bags); }},
-      {Centres(points, {0, 1, 2, 0, 1, 2, 0, 1, 2}, 3).tensors(),
+      {Centres(points.weighting, Rule::kCosine)
+           .with(points, {0, 1, 2, 0, 1, 2, 0, 1, 2}, 3)
+           .tensors(),
        [=](const auto& t) {
          Context own;
-         Centres::load(t, kTerms, 3, true).place(own, bags.counts, Ints(kItems, -1)).finish();
+         const Centres centres = Centres::load(t, kTerms, 0, 3);
+         centres.place(own, centres.weighting().apply(documents), Ints(kItems, -1), {0, 1, 2})
+             .finish();
        }},
   };
 }

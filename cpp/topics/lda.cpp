@@ -124,9 +124,12 @@ Task<LdaFit> fitLda(Context& context, const Channels& channels, LdaOptions optio
   if (options.phase != nullptr) context.report(options.phase, 0, options.sweeps);
 
   const TokenLayout layout = co_await layOutTokens(context, channels);
-  GibbsSampler sampler(layout, Floats(options.topics, learnsAlpha ? kUsualAlpha : options.alpha),
-                       options.eta, pinnedTopicsOf(options, layout));
-  co_await sampler.start(context, random.fork(0));
+  Floats firstAlpha = learnsAlpha ? options.firstAlpha : Floats();
+  firstAlpha.resize(options.topics, learnsAlpha ? kUsualAlpha : options.alpha);
+  GibbsSampler sampler(layout, firstAlpha, options.eta, pinnedTopicsOf(options, layout));
+  co_await sampler.start(context, random.fork(0),
+                         options.firstTopics ? &*options.firstTopics : nullptr);
+  options.firstTopics.reset();
 
   TermSums termTopics(sampler);
   CountSum documentTopics(sizeOf(layout.documentLengths), options.topics);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/context.h"
@@ -26,12 +27,16 @@ struct LdaOptions {
   /// The prior of the topics' terms: one value for each channel, or one for all.
   Floats eta = {0.01F};
   std::vector<SeedTerm> seeds;
+  /// From warm_start.h. Without it, tokens start in random topics.
+  std::optional<SparseMatrix> firstTopics;
+  /// Where α is learnt, its values at first. They may be left out.
+  Floats firstAlpha;
   /// The name of the phase in progress reports: a string literal, or null for none.
   const char* phase = "sampling";
   /// Is shown n[w,k] for each channel, every few sweeps.
   std::function<void(const std::vector<SparseMatrix>&)> watch;
 
-  SHELFWISE_FIELDS(topics, sweeps, alpha, eta, seeds)
+  SHELFWISE_FIELDS(topics, sweeps, alpha, eta, seeds, firstTopics, firstAlpha)
 };
 
 struct LdaFit {

@@ -60,16 +60,25 @@ Ints Mixtures::strongest() const {
 }
 
 Floats Mixtures::shares() const {
-  Floats total(prior.size());
+  if (loads.entries() > 0) return sharesByBin(Ints(loads.rows), 1).values;
+  Floats even = prior;
+  scale(even, 1 / sum(even));
+  return even;
+}
+
+Matrix Mixtures::sharesByBin(const Ints& binOfDocument, int bins) const {
+  require(sizeOf(binOfDocument) == loads.rows, "each document has a bin");
+  Matrix totals(bins, sizeOf(prior));
   Floats mixture(prior.size());
   for (int document = 0; document < loads.rows; ++document) {
-    if (loads.row(document).empty()) continue;
+    if (loads.row(document).empty() || binOfDocument[document] < 0) continue;
     write(document, mixture);
-    addScaled(total, 1, mixture);
+    addScaled(totals.row(binOfDocument[document]), 1, mixture);
   }
-  if (loads.entries() == 0) total = prior;
-  scale(total, 1 / sum(total));
-  return total;
+  for (int bin = 0; bin < bins; ++bin) {
+    if (const float total = sum(totals.row(bin)); total > 0) scale(totals.row(bin), 1 / total);
+  }
+  return totals;
 }
 
 std::vector<Ranked> Mixtures::typical(int count) const {

@@ -35,6 +35,8 @@ struct Mixtures : Model {
   Ints strongest() const;
   /// The mean mixture of the documents that have loads.
   Floats shares() const;
+  /// The same for each bin, which is zeros if it has none. A document's bin may be −1.
+  Matrix sharesByBin(const Ints& binOfDocument, int bins) const;
   /// For each topic, the documents that have the most of it.
   std::vector<Ranked> typical(int count) const;
   /// The documents nearest to a mixture by Σ √(θ·θ′), which is the cosine of the square roots.

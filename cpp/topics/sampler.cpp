@@ -24,6 +24,11 @@ std::variant<DenseDocumentCounts, SparseDocumentCounts> documentCountsFor(const 
   return SparseDocumentCounts(lengths, topics);
 }
 
+int topicIn(SparseRow topics, int term) {
+  const auto at = std::ranges::lower_bound(topics.indices, term) - topics.indices.begin();
+  return static_cast<int>(topics.values[at]);
+}
+
 }  // namespace
 
 GibbsSampler::GibbsSampler(const TokenLayout& layout, const Floats& alpha, Floats eta,
@@ -54,7 +59,7 @@ void GibbsSampler::setAlpha(std::span<const float> alpha) {
   std::ranges::copy(alpha, alpha_.begin());
 }
 
-Task<> GibbsSampler::start(Context& context, Random random) {
+Task<> GibbsSampler::start(Context& context, Random random, const SparseMatrix* firstTopics) {
   Ints seededTopics(layout_.documentLengths.size(), -1);
   Ints seedsSeen(seededTopics.size());
   for (int term = 0; term < layout_.terms(); ++term) {
@@ -72,6 +77,8 @@ Task<> GibbsSampler::start(Context& context, Random random) {
       for (int token = visit.tokens.begin; token < visit.tokens.end; ++token) {
         const int document = layout_.documentOfToken[token];
         int topic = pinnedTopics_[visit.term];
+        if (topic < 0 && firstTopics != nullptr)
+          topic = topicIn(firstTopics->row(document), visit.term);
         if (topic < 0) {
           const bool isPulled = seededTopics[document] >= 0 && random.uniform() < kSeedPull;
           topic = isPulled ? seededTopics[document] : random.below(topics_);

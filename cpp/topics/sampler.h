@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/sparse_matrix.h"
 #include "topics/document_counts.h"
 #include "topics/token_layout.h"
 
@@ -23,8 +24,8 @@ class GibbsSampler {
   /// `pinnedTopics` has, for each term of the layout, the topic that its tokens stay in, or −1.
   GibbsSampler(const TokenLayout& layout, const Floats& alpha, Floats eta, Ints pinnedTopics);
 
-  /// Gives each token its first topic.
-  Task<> start(Context& context, Random random);
+  /// Gives each token its first topic: a random one, unless `firstTopics` has another.
+  Task<> start(Context& context, Random random, const SparseMatrix* firstTopics = nullptr);
   /// Draws each token's topic again.
   Task<> sweep(Context& context, Random random);
 

@@ -22,10 +22,14 @@ int sharedCount(std::span<const int> a, std::span<const int> b) {
 }
 
 double npmi(std::span<const int> a, std::span<const int> b, double documents) {
-  const double both = sharedCount(a, b) / documents;
-  if (both == 0) return -1;
-  if (both == 1) return 1;
-  return std::log(both / (sizeOf(a) / documents) / (sizeOf(b) / documents)) / -std::log(both);
+  // Most pairs of words never meet in short texts, related or not. So that this counts as no
+  // evidence, a part of a document is added both to the meetings and to those that chance gives.
+  constexpr double kAdded = 0.5;
+  const double both = sharedCount(a, b);
+  if (both == documents) return 1;
+  const double expected = sizeOf(a) / documents * sizeOf(b);
+  const double ratio = std::log((both + kAdded) / (expected + kAdded));
+  return std::clamp(ratio / -std::log((both + kAdded) / (documents + kAdded)), -1.0, 1.0);
 }
 
 }  // namespace

@@ -13,8 +13,9 @@ namespace shelfwise {
 std::vector<Ranked> topTerms(const SparseMatrix& topicTerms, int begin, int end, int count,
                              float relevance = 1);
 
-/// The mean NPMI of the pairs among each list's terms, from the documents that hold both: −1 for
-/// terms that never meet, and 1 for terms that are never apart. It is 0 for a list with no pair.
+/// The mean NPMI of the pairs among each list's terms, from the documents that hold both. It is 0
+/// for terms that meet as often as chance has them, or too rarely to tell, and for a list with no
+/// pair.
 Task<Floats> coherence(Context& context, const SparseMatrix& counts,
                        const std::vector<Ranked>& lists);
 

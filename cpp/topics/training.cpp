@@ -45,10 +45,12 @@ Task<TrainedTopics> trainLda(Context& context, const Bags& documents, LdaOptions
   co_return trained;
 }
 
-Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics, int iterations) {
+Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics, int iterations,
+                             std::optional<SparseMatrix> termTopics) {
   Floats idf = inverseDocumentFrequencies(documents.counts);
   const SparseMatrix weights = tfIdf(documents.counts, idf, documents.split);
-  const NmfOptions options{topics, iterations};
+  const Matrix start = termTopics ? toDense(*termTopics) : Matrix();
+  const NmfOptions options{topics, iterations, termTopics ? &start : nullptr};
   const Factorization factors = co_await factorize(context, weights, options);
   Floats sizes(topics);
   for (int row = 0; row < weights.rows; ++row) addScaled(sizes, 1, factors.documents.row(row));

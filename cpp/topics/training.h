@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/count_search.h"
@@ -21,7 +22,9 @@ struct TrainedTopics {
 
 Task<TrainedTopics> trainLda(Context& context, const Bags& documents, LdaOptions options);
 
-Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics, int iterations);
+/// `termTopics`, as columns × topics, are those of an earlier model to start from.
+Task<TrainedTopics> trainNmf(Context& context, const Bags& documents, int topics, int iterations,
+                             std::optional<SparseMatrix> termTopics = {});
 
 /// Scores numbers of topics by log p(w, z) for each token (Griffiths and Steyvers, 2004), after a
 /// short run on a sample. The cost of naming each token's topic is what stops it rising for ever.

@@ -1,19 +1,28 @@
 import { copyDocument, uploadDocuments } from "../contract/documents.js";
 import type {
   AnnotatedWord,
+  OverTimeOptions,
+  Period,
   SimilarDocument,
   Topic,
   TopicListOptions,
   TopicOptions,
 } from "../contract/topics.js";
 import type { Matrix } from "../core/arrays.js";
+import { ShelfwiseError, describe } from "../core/errors.js";
 import { isId } from "../core/ids.js";
+import { isRecord } from "../core/lists.js";
 import type { DocumentInput, DocumentObject, Id, RunOptions } from "../core/types.js";
 import type { StoredTopics } from "../models/topics/stored.js";
 import { onlyRunOptions, splitOptions } from "./calls.js";
 import { Model, RemoteModel } from "./model.js";
 
 export type * from "../contract/topics.js";
+
+export interface TrainTopicsOptions extends TopicOptions {
+  /** The model of an earlier state of the collection. Its topics keep their indices, and its options are the defaults. */
+  previous?: TopicModel;
+}
 
 const rowsOf = ({ rows, columns, values }: Matrix) =>
   Array.from({ length: rows }, (_, row) => values.slice(row * columns, (row + 1) * columns));
@@ -54,15 +63,32 @@ export class TopicModel extends Model<StoredTopics> {
     const checked = copyDocument(document, "The document");
     return this.remote.call("annotate", [checked], onlyRunOptions(options, "annotate"));
   }
+
+  /** The topics' shares in periods of equal length, from the documents' `time`. */
+  async overTime(options?: OverTimeOptions): Promise<Period[]> {
+    const [run, rest] = splitOptions(options, "overTime");
+    return this.remote.call("overTime", [rest], run);
+  }
+
+  /** @internal */
+  static carry(previous: unknown, { signal }: RunOptions) {
+    if (previous instanceof TopicModel) return previous.remote.call("carry", [], { signal });
+    throw new ShelfwiseError(
+      "invalid-option",
+      `The option "previous" must be a model from trainTopics or loadModel, not ${describe(previous)}.`,
+    );
+  }
 }
 
 /** Finds the topics of a collection. */
 export async function trainTopics(
   documents: Iterable<DocumentInput>,
-  options?: TopicOptions,
+  options?: TrainTopicsOptions,
 ): Promise<TopicModel> {
-  const [run, rest] = splitOptions(options, "trainTopics");
-  return new TopicModel(
-    await RemoteModel.create("trainTopics", [uploadDocuments(documents), rest], run),
-  );
+  const own = isRecord(options) ? { ...options, previous: undefined } : options;
+  const [run, rest] = splitOptions(own, "trainTopics");
+  const upload = uploadDocuments(documents);
+  const previous = options?.previous ?? undefined;
+  const earlier = previous === undefined ? previous : await TopicModel.carry(previous, run);
+  return new TopicModel(await RemoteModel.create("trainTopics", [upload, rest, earlier], run));
 }

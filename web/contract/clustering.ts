@@ -1,23 +1,25 @@
 import type { CountChoice, Id, RunOptions, Warning, WeightedTerm } from "../core/types.js";
-import type { TextFeatures, TextOptions } from "./text.js";
+import type { TextFeatures, TextOptions, TextReport } from "./text.js";
 import type { SamplerOptions } from "./topics.js";
 
 export type ClusterMethod = "auto" | "k-means" | "agglomerative" | "nmf" | "lda" | "mm-lda";
-export type Features = TextFeatures | "vectors";
+export type Features = TextFeatures | "vectors" | "text+vectors";
 export type Linkage = "ward" | "average" | "complete" | "single";
 
 export interface ClusterOptions extends SamplerOptions, RunOptions {
   /** `"auto"` by default. */
   method?: ClusterMethod;
-  /** A number, or the most to choose (40 by default). There are never more than distinct documents. */
+  /** A number, or the most to choose. By default the library chooses. There are never more than distinct documents. */
   clusters?: number | { max: number };
-  /** By default `"vectors"` where every document has one, else words, with tags if there are any. */
+  /** By default all that the documents have: words, tags and vectors. */
   features?: Features;
   /** How many times a tag counts under `"tags-as-words"`. 1 by default. */
   tagWeight?: number;
   text?: TextOptions;
   /** A search query. Its words are kept out of labels, and of clusters' words and tags. */
   query?: string;
+  /** The cluster with id i is about the words and tags in list i. */
+  seeds?: readonly (readonly string[])[];
   /** For `k-means` and `agglomerative`: the rank of the truncated SVD, or 0 for none. Up to 100 by default, and none for vectors. */
   dimensions?: number;
   /** For `k-means` and `auto`: how many starts to try. 10 by default. */
@@ -28,12 +30,14 @@ export interface ClusterOptions extends SamplerOptions, RunOptions {
 
 export interface Cluster {
   id: number;
-  /** A few of its most distinctive words. */
+  /** Its most distinctive phrases, as the documents write them. No other cluster has the same. */
   label: string;
   words: WeightedTerm[];
   tags: WeightedTerm[];
-  /** The most typical first. */
+  /** The most typical first. Those that were added, moved or merged in later follow. */
   documents: Id[];
+  /** The first of them. It is absent only where all were moved away. */
+  typical?: Id;
 }
 
 /**
@@ -60,7 +64,13 @@ export interface ClusterReport {
   /** The mean cosine of a document to the centre of its cluster. */
   cohesion: number;
   choice?: CountChoice;
-  /** With `previous`: whether its clusters were kept, rather than found again and matched to it. */
+  /** With `"text+vectors"`: how much say the vectors had, between 0 and 1. */
+  vectorShare?: number;
+  /** Seeds that are not in the vocabulary, and so had no effect. */
+  unknownSeeds?: string[];
+  /** What reading the text found. Files of version 1 lack it. */
+  text?: TextReport;
+  /** With `previous`: whether these are just its clusters, with none opened and none found afresh. */
   carriedOver?: boolean;
   /** Given to the same call with the same documents, they repeat the run without any search. */
   options: ClusterOptions;
@@ -73,6 +83,8 @@ export interface Clustering {
   assignments: Int32Array;
   /** Largest first. */
   clusters: Cluster[];
+  /** The documents that fit no cluster well. `assignments` still has their nearest. */
+  outliers: Id[];
   /** For `agglomerative`. `cutTree` cuts it again. */
   tree?: MergeTree;
   report: ClusterReport;
@@ -83,4 +95,16 @@ export interface Assignment {
   cluster: number;
   /** The cosine to the cluster's centre. */
   score: number;
+  /** Whether it fits no cluster well. */
+  outlier: boolean;
+}
+
+/** What `add` did. */
+export interface Addition {
+  /** Each added document's cluster id, or −1. */
+  assignments: Int32Array;
+  /** Those of them that fit no cluster well. */
+  outliers: Id[];
+  /** The ids of the clusters that it opened. */
+  emerged: number[];
 }

@@ -6,7 +6,7 @@ import type {
   Warning,
   WeightedTerm,
 } from "../core/types.js";
-import type { TextFeatures, TextOptions } from "./text.js";
+import type { TextFeatures, TextOptions, TextReport } from "./text.js";
 
 export type TopicMethod = "lda" | "mm-lda" | "nmf";
 
@@ -61,6 +61,8 @@ export interface TopicReport {
   /** Seeds that are not in the vocabulary, and so had no effect. */
   unknownSeeds?: string[];
   choice?: CountChoice;
+  /** What reading the text found. Files of version 1 lack it. */
+  text?: TextReport;
   /** Given to `trainTopics` with the same documents, they repeat the run without any search. */
   options: TopicOptions;
   /** The run worked, but the user should know these. */
@@ -70,20 +72,37 @@ export interface TopicReport {
 export interface TopicListOptions extends RunOptions {
   /** The most entries in each list. 10 by default. */
   count?: number;
-  /** 1, the default, ranks terms by probability. Lower values favour those that other topics lack; try 0.6. */
+  /** 1 ranks terms by probability, and lower values favour those that other topics lack; try 0.6. By default it is as 1, but words that head most topics come later. */
   relevance?: number;
 }
 
 export interface Topic {
+  /** Its most distinctive phrases, as the documents write them. No other topic has the same. */
+  label: string;
   /** The mean over documents. The shares sum to 1. */
   share: number;
   /** A weight is the term's probability among the topic's words, or among its tags. */
   words: WeightedTerm[];
   tags: WeightedTerm[];
-  /** NPMI of the ten most probable words, from −1 to 1. Above 0, they tend to occur together. */
+  /** Smoothed NPMI of the ten most probable words, from −1 to 1. Unrelated words give about 0. */
   coherence: number;
   /** The training documents that have the most of it. */
   documents: Id[];
+}
+
+export interface OverTimeOptions extends RunOptions {
+  /** How many periods of equal length. 12 by default. */
+  bins?: number;
+}
+
+/** The documents with `from` ≤ time < `to`. The last period has its end too. */
+export interface Period {
+  /** Dates, if the documents' times were. */
+  from: number | Date;
+  to: number | Date;
+  documents: number;
+  /** By topic index, or by cluster id. They sum to 1, or are all 0 in an empty period. */
+  shares: number[];
 }
 
 export interface SimilarDocument {

@@ -23,9 +23,9 @@ TEST_CASE("NPMI matches worked cases") {
   Context context;
   const std::vector<Ranked> lists = {{{0, 1}, {}}, {{0, 2}, {}}, {{0, 3}, {}}, {{0}, {}}};
   const Floats found = coherence(context, counts, lists).finish();
-  CHECK(found[0] == doctest::Approx(1));
-  CHECK(found[1] == -1);
-  CHECK(found[2] == doctest::Approx(std::log(0.25 / (0.5 * 0.25)) / -std::log(0.25)));
+  CHECK(found[0] == doctest::Approx(std::log(2.5 / 1.5) / -std::log(2.5 / 4.5)));
+  CHECK(found[1] == doctest::Approx(std::log(0.5 / 1.5) / -std::log(0.5 / 4.5)));
+  CHECK(found[2] == doctest::Approx(std::log(1.5 / 1.0) / -std::log(1.5 / 4.5)));
   CHECK(found[3] == 0);
 }
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { ClusterMethod, Features } from "../../contract/clustering.js";
-import type { CheckedDocument } from "../../contract/documents.js";
+import { type CheckedDocument, hasContent } from "../../contract/documents.js";
 import { TEXT_FEATURES } from "../../contract/text.js";
 import { ShelfwiseError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
@@ -9,6 +9,7 @@ import { areMostlyUnspaced } from "../../text/characters.js";
 import { tagWeightOption, textOptions } from "../../text/index.js";
 import { hasTags } from "../text/terms.js";
 import { iterationsOption, samplerOptions } from "../topics/methods.js";
+import { checkSeedCount, seedsOption } from "../topics/seeds.js";
 import { featuresFor } from "../topics/train.js";
 
 /** In the order of `Linkage` in cpp/clustering/merges.h. */
@@ -27,12 +28,13 @@ const common = {
       `a whole number from 1 to ${LIMITS.clusters}, or { max }`,
     ),
   ),
-  features: v.optional(oneOf([...TEXT_FEATURES, "vectors"])),
+  features: v.optional(oneOf([...TEXT_FEATURES, "vectors", "text+vectors"])),
   tagWeight: tagWeightOption,
   text: textOptions,
   query: v.optional(v.string("a string")),
+  seeds: seedsOption,
 };
-/** `kLargestRank` in cpp/clustering/truncated_svd.h bounds it. */
+/** `kLargestRank` in cpp/factorization/truncated_svd.h bounds it. */
 const dimensions = v.optional(whole(0, 256));
 const restarts = v.optional(whole(1, 1000));
 const linkage = v.optional(oneOf(LINKAGES));
@@ -62,14 +64,17 @@ export type Settings = v.InferOutput<v.ObjectSchema<Entries, undefined>> & { fea
 
 function featuresOf(name: ClusterMethod, documents: CheckedDocument[], given?: Features): Features {
   if (name === "nmf" || name === "lda" || name === "mm-lda") {
-    if (given !== "vectors") return featuresFor(name, documents, given);
+    if (given !== "vectors" && given !== "text+vectors") return featuresFor(name, documents, given);
     throw new ShelfwiseError(
       "invalid-option",
-      `"${name}" counts terms, so "features" cannot be "vectors". Use "auto", "k-means" or "agglomerative".`,
+      `"${name}" counts terms, so "features" cannot be "${given}". Use "auto", "k-means" or "agglomerative".`,
     );
   }
   if (given) return given;
-  if (documents.length > 0 && documents.every(({ vector }) => vector)) return "vectors";
+  if (documents.some(({ vector }) => vector)) {
+    const hasText = documents.some((document) => hasContent({ ...document, vector: undefined }));
+    return hasText ? "text+vectors" : "vectors";
+  }
   return hasTags(documents) ? "words+tags" : "words";
 }
 
@@ -77,6 +82,8 @@ export function settle(documents: CheckedDocument[], options: unknown, owner: st
   const name = parseOptions(v.object({ method }), options, owner).method;
   const schema = optionsOf({ ...common, ...OWN[name] } as Entries);
   const given = parseOptions(schema, options, `"${name}"`);
+  const { clusters = LIMITS.clusters } = given;
+  checkSeedCount(given.seeds, typeof clusters === "number" ? clusters : clusters.max, "clusters");
   const features = featuresOf(name, documents, given.features);
   // Pairs keep the endings and punctuation that tell kinds of text apart, and are the same in every engine.
   const suitsPairs =

@@ -1,35 +1,38 @@
-// Runs one method, and gives each document its cluster.
+// Runs one method, and gives each point its cluster.
 import type { MergeTree } from "../../contract/clustering.js";
 import { cutTree } from "../../contract/tree.js";
+import { LIMITS } from "../../core/limits.js";
 import type { CountChoice } from "../../core/types.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
 import { choiceOf } from "../topics/choice.js";
-import { fitLda, fitNmf } from "../topics/methods.js";
+import { fitLda, fitNmf, reserveLda, reserveNmf } from "../topics/methods.js";
+import type { Seeds } from "../topics/seeds.js";
 import type { Collection } from "./collection.js";
 import { LINKAGES, type Settings } from "./options.js";
 import { buildTree } from "./tree.js";
 
-const MOST_CHOSEN = 40;
+const MOST_CHOSEN = 1000;
 const RESTARTS = 10;
 const K_MEANS_PASSES = 100;
+/** The sample of `auto` has at least this many points for each cluster that is asked for. */
+const POINTS_PER_CLUSTER = 10;
 
 export interface Partition {
-  /** For each document. Numbers may be skipped. */
-  assignments: Int32Array;
+  /** For each point. Numbers may be skipped, and −1 is a point that is yet to be placed. */
+  clusters: Int32Array;
+  /** `Rule` in cpp/clustering/groups.h: how documents are placed from now on. */
+  rule?: number;
   tree?: MergeTree;
   choice?: CountChoice;
   /** With the defaults filled in. */
   options: Partial<Settings>;
 }
 
-/** Few documents have few directions that are more than noise. */
-const usualDimensions = (points: number) =>
-  Math.min(Math.max(Math.round(2 * Math.sqrt(points)), 16), 100);
-
-class Partitioner {
-  readonly #reductions = new Map<number, Handle>();
+export class Partitioner {
   readonly #size: number;
+  #survey?: { handle: Handle; least: number };
+  #reduced?: Handle;
 
   constructor(
     private readonly run: Run,
@@ -39,15 +42,61 @@ class Partitioner {
     this.#size = collection.firstDocuments.length;
   }
 
-  async partition(): Promise<Partition> {
-    const { method, clusters: wanted } = this.settings;
-    if (method === "agglomerative") this.#reserveDistances();
-    const { count, choice } =
-      typeof wanted === "number"
-        ? { count: Math.min(wanted, this.#size), choice: undefined }
-        : await this.#chooseCount(wanted?.max ?? MOST_CHOSEN);
-    const found = await this.#find(count);
-    return { ...found, choice, options: { ...found.options, clusters: count } };
+  async partition(seeds: Seeds): Promise<Partition> {
+    if (this.#size === 0) return { clusters: new Int32Array(), options: {} };
+    const { clusters: wanted } = this.settings;
+    const isGiven = typeof wanted === "number";
+    this.reserve(isGiven ? Math.min(wanted, this.#size) : 2, !isGiven);
+    const { count: found, choice } = isGiven
+      ? { count: wanted, choice: undefined }
+      : await this.#chooseCount(wanted?.max ?? MOST_CHOSEN);
+    const unmatched = isGiven || seeds.lists.length === 0 ? 0 : await this.#unmatched(seeds, found);
+    const most = isGiven ? wanted : (wanted?.max ?? LIMITS.clusters);
+    const count = Math.min(Math.max(found + unmatched, seeds.lists.length), most, this.#size);
+    this.reserve(count);
+    const partition = await this.#find(count);
+    if (this.#survey) this.run.free([this.#survey.handle]);
+    return { ...partition, choice, options: { ...partition.options, clusters: count } };
+  }
+
+  /** For `agglomerative`: the tree of clusters that it did not find itself, numbered from 0. */
+  async treeOf(clusters: Int32Array, count: number): Promise<MergeTree> {
+    const points = await this.#points();
+    const merges = await this.run.during({ phase: "joining", done: 1, total: 1 }, () =>
+      this.run.task("agglomerateWithin", points, this.#linkage(), clusters, count),
+    );
+    return buildTree(merges, this.collection);
+  }
+
+  /** Refuses the method with this many clusters, and the search for the number, before either starts. */
+  reserve(count: number, searches = false): void {
+    const { run, collection, settings } = this;
+    const { method, linkage = "ward" } = settings;
+    const { bytes, terms, entries, reader, training } = collection;
+    if (method === "nmf") reserveNmf(run, training.bags, count);
+    if (method.endsWith("lda")) reserveLda(run, training.bags, count);
+
+    const width = terms + reader.dimensions;
+    const reduces = method === "k-means" || method === "agglomerative";
+    const dimensions = reduces ? this.#dimensions() : 0;
+    const reduction = dimensions && 12 * (this.#size + width) * (dimensions + 8);
+    const hasMatrix =
+      method === "agglomerative" && (linkage !== "ward" || (terms > 0 && !dimensions));
+    const survey =
+      method === "auto" || searches
+        ? run.call("surveyBytes", this.#size, entries, terms, reader.dimensions, count)
+        : 0;
+    const own = Math.max(
+      reduction + (hasMatrix ? 2 * this.#size ** 2 : 0),
+      12 * width * (count + 4),
+    );
+    run.reserve(
+      3 * bytes + Math.max(own, survey),
+      `"${method}" on ${this.#size.toLocaleString("en")} documents`,
+      hasMatrix
+        ? 'Use linkage: "ward" with the default "dimensions", which needs no matrix.'
+        : "Use fewer clusters or documents.",
+    );
   }
 
   #find(count: number): Promise<Partition> {
@@ -63,102 +112,96 @@ class Partitioner {
     }
   }
 
-  async #chooseCount(max: number) {
-    const reduced = await this.#reduced(usualDimensions(this.#size));
-    const most = Math.min(max, Math.ceil(this.#size / 2));
-    return choiceOf("modularity", await this.run.task("searchClusterCount", reduced, most));
+  async #chooseCount(most: number) {
+    const survey = await this.#surveyFor(0);
+    return choiceOf(
+      "modularity",
+      await this.run.task("searchClusterCount", this.collection.points, survey, most),
+    );
+  }
+
+  /** The lists of seeds that none of so many clusters is about. Each adds a cluster to a chosen number. */
+  async #unmatched({ lists, listOfColumn }: Seeds, count: number): Promise<number> {
+    const { run, collection } = this;
+    this.reserve(count);
+    const { clusters } = await run.during({ phase: "seeding", done: 1, total: 1 }, () =>
+      this.#find(count),
+    );
+    const counts = run.call("selectRows", collection.bags.counts, collection.firstDocuments);
+    return run.call("unmatchedSeeds", counts, listOfColumn, lists.length, clusters, count);
+  }
+
+  /** A number that was chosen must give what it would if it were given, so the sample may be drawn again. */
+  async #surveyFor(count: number): Promise<Handle> {
+    const { run } = this;
+    const least = count > 300 ? POINTS_PER_CLUSTER * count : 0;
+    if (this.#survey?.least !== least) {
+      const draw = () => run.task("survey", this.collection.points, least);
+      const isFirst = !this.#survey && this.settings.method === "auto";
+      this.#survey = {
+        handle: await (isFirst
+          ? draw()
+          : run.during({ phase: "surveying", done: 1, total: 1 }, draw)),
+        least,
+      };
+    }
+    return this.#survey.handle;
   }
 
   async #auto(count: number): Promise<Partition> {
-    const { points, vectors, width } = this.collection;
     const { restarts = RESTARTS } = this.settings;
-    const dimensions = Math.max(usualDimensions(this.#size), Math.min(2 * count, 256));
-    this.#reserve(vectors ? 0 : dimensions, 8 * width * (count + 4));
-    const clusters = await (vectors
-      ? this.run.task("clusterByKMeans", points, count, restarts, K_MEANS_PASSES)
-      : this.run.task(
-          "clusterByConsensus",
-          points,
-          await this.#reduced(dimensions),
-          count,
-          restarts,
-        ));
-    return { assignments: this.#ofDocuments(clusters), options: { restarts } };
+    const survey = await this.#surveyFor(count);
+    const { assignments, rule } = await this.run.task(
+      "clusterByConsensus",
+      this.collection.points,
+      survey,
+      count,
+      restarts,
+    );
+    return { clusters: assignments, rule, options: { restarts } };
   }
 
   async #kMeans(count: number): Promise<Partition> {
     const { restarts = RESTARTS, iterations = K_MEANS_PASSES } = this.settings;
-    const dimensions = this.#dimensions();
-    this.#reserve(dimensions, 12 * (dimensions || this.collection.width) * (count + 4));
-    const points = await this.#reduced(dimensions);
+    const points = await this.#points();
     const clusters = await this.run.task("clusterByKMeans", points, count, restarts, iterations);
-    return {
-      assignments: this.#ofDocuments(clusters),
-      options: { dimensions, restarts, iterations },
-    };
+    return { clusters, options: { dimensions: this.#dimensions(), restarts, iterations } };
   }
 
   async #agglomerate(count: number): Promise<Partition> {
-    const { linkage = "ward" } = this.settings;
-    const dimensions = this.#dimensions();
-    const points = await this.#reduced(dimensions);
-    const merges = await this.run.task("agglomerate", points, LINKAGES.indexOf(linkage));
+    const merges = await this.run.task("agglomerate", await this.#points(), this.#linkage());
     const tree = buildTree(merges, this.collection);
-    const assignments = cutTree(tree, { clusters: count });
-    return { assignments, tree, options: { dimensions, linkage } };
-  }
-
-  async #byTopics(count: number): Promise<Partition> {
-    const { bags, firstDocuments } = this.collection;
-    const fit = this.settings.method === "nmf" ? fitNmf : fitLda;
-    const { mixtures, options } = await fit(this.run, bags, count, this.settings);
-    const topics = this.run.call("strongestTopics", mixtures);
-    // Identical documents go together. One that no component of NMF reaches is placed later.
+    const cut = cutTree(tree, { clusters: count });
     return {
-      assignments: this.#ofDocuments(firstDocuments.map((first) => topics[first])),
-      options,
+      // A lone distinct document is in no merge, and is a cluster all the same.
+      clusters: this.collection.firstDocuments.map((first) => Math.max(cut[first], 0)),
+      tree,
+      options: { dimensions: this.#dimensions(), linkage: LINKAGES[this.#linkage()] },
     };
   }
 
+  async #byTopics(count: number): Promise<Partition> {
+    const { training, firstDocuments } = this.collection;
+    const fit = this.settings.method === "nmf" ? fitNmf : fitLda;
+    const { mixtures, options } = await fit(this.run, training.bags, count, this.settings);
+    const topics = this.run.call("strongestTopics", mixtures);
+    return { clusters: firstDocuments.map((first) => topics[training.rowOf[first]]), options };
+  }
+
+  #linkage(): number {
+    return LINKAGES.indexOf(this.settings.linkage ?? "ward");
+  }
+
   #dimensions(): number {
-    return this.settings.dimensions ?? (this.collection.vectors ? 0 : usualDimensions(this.#size));
+    const usual = this.collection.terms > 0 ? this.run.call("usualDirections", this.#size) : 0;
+    return this.settings.dimensions ?? usual;
   }
 
-  async #reduced(dimensions: number): Promise<Handle> {
+  async #points(): Promise<Handle> {
     const { points } = this.collection;
-    if (dimensions === 0) return points;
-    this.#reserve(dimensions, 0);
-    const reduced =
-      this.#reductions.get(dimensions) ?? (await this.run.task("reduce", points, dimensions));
-    this.#reductions.set(dimensions, reduced);
-    return reduced;
-  }
-
-  #ofDocuments(clusterOfPoint: Int32Array): Int32Array {
-    return this.collection.pointOf.map((point) => (point < 0 ? -1 : clusterOfPoint[point]));
-  }
-
-  #reserve(dimensions: number, ownBytes: number, wayOut = "Use fewer clusters or documents.") {
-    const { bytes, width } = this.collection;
-    const reduction = dimensions && 10 * (this.#size + width) * (dimensions + 8);
-    const work = `"${this.settings.method}" on ${this.#size.toLocaleString("en")} documents`;
-    this.run.reserve(3 * bytes + reduction + ownBytes, work, wayOut);
-  }
-
-  #reserveDistances(): void {
     const dimensions = this.#dimensions();
-    const isDense = dimensions > 0 || this.collection.vectors !== undefined;
-    const byMeans = (this.settings.linkage ?? "ward") === "ward" && isDense;
-    const wayOut = 'Use linkage: "ward" with the default "dimensions", which needs no matrix.';
-    if (byMeans) this.#reserve(dimensions, 0);
-    else this.#reserve(dimensions, 2 * this.#size ** 2, wayOut);
+    return dimensions === 0
+      ? points
+      : (this.#reduced ??= await this.run.task("reduce", points, dimensions));
   }
-}
-
-export async function partition(run: Run, collection: Collection, settings: Settings) {
-  const none: Partition = { assignments: collection.pointOf, options: {} };
-  if (collection.firstDocuments.length === 0) return none;
-  const found = await new Partitioner(run, collection, settings).partition();
-  // A lone distinct document is in no merge, and is a cluster all the same.
-  return found.tree?.left.length === 0 ? { ...found, assignments: collection.pointOf } : found;
 }

@@ -1,6 +1,12 @@
 import * as v from "valibot";
 import type { CheckedDocument } from "../../contract/documents.js";
-import type { AnnotatedWord, SimilarDocument, Topic, TopicReport } from "../../contract/topics.js";
+import type {
+  AnnotatedWord,
+  Period,
+  SimilarDocument,
+  Topic,
+  TopicReport,
+} from "../../contract/topics.js";
 import type { Matrix } from "../../core/arrays.js";
 import { ShelfwiseError, describe } from "../../core/errors.js";
 import { IdTable, idListSchema, isId } from "../../core/ids.js";
@@ -12,10 +18,13 @@ import { type FeatureSpace, loadSpace, saveSpace } from "../text/index.js";
 import type { Handle } from "../../wasm/module.js";
 import type { Run } from "../../wasm/run.js";
 import { type ModelLoader, StoredModel } from "../stored-model.js";
-import { encodeBags, splitOf, termsByTopic } from "../text/terms.js";
+import { encodeBags, splitOf, tokensIn } from "../text/terms.js";
+import { labelTopics, rankedTerms } from "./describe.js";
+import { type Times, periodsOf, timesSchema } from "./over-time.js";
+import type { EarlierTopics } from "./start.js";
 
 const count = resultCount(10);
-const listOptions = optionsOf({ count, relevance: v.optional(between(0, 1), 1) });
+const listOptions = optionsOf({ count, relevance: v.optional(between(0, 1)) });
 const similarOptions = optionsOf({ count });
 
 interface State {
@@ -23,6 +32,9 @@ interface State {
   ids: IdTable;
   /** One for each topic. */
   coherence: number[];
+  labels: string[];
+  /** Files of version 1 lack them. */
+  times?: Times;
   model: Handle;
   mixtures: Handle;
 }
@@ -42,9 +54,9 @@ export class StoredTopics extends StoredModel {
   }
 
   toPart(run: Run): Part {
-    const { space, ids, coherence, model, mixtures } = this.state;
+    const { space, ids, coherence, labels, times, model, mixtures } = this.state;
     return {
-      fields: { ids: ids.ids, coherence },
+      fields: { ids: ids.ids, coherence, labels, times },
       tensors: run.call("tensorsOf", model),
       parts: { space: saveSpace(space), mixtures: { tensors: run.call("tensorsOf", mixtures) } },
     };
@@ -52,15 +64,37 @@ export class StoredTopics extends StoredModel {
 
   topics(run: Run, options: unknown): Topic[] {
     const settings = parseOptions(listOptions, options, "topics");
-    const { space, ids, coherence, model, mixtures } = this.state;
+    const { space, ids, coherence, labels, model, mixtures } = this.state;
     const shares = run.call("topicShares", mixtures);
     const typical = run.call("typicalDocuments", mixtures, settings.count);
-    return termsByTopic(run, space, run.call("topicTermsOf", model), settings).map((terms, k) => ({
+    return rankedTerms(run, space, run.call("topicTermsOf", model), settings).map((terms, k) => ({
+      label: labels[k],
       share: shares[k],
       ...terms,
       coherence: coherence[k],
       documents: Array.from(typical[k].indices, (document) => ids.ids[document]),
     }));
+  }
+
+  overTime(run: Run, options: unknown): Period[] {
+    const { times, mixtures } = this.state;
+    return periodsOf(times, options, (binOf, bins) => {
+      this.#reserveMixtures(run, bins);
+      return run.call("sharesByBin", mixtures, binOf, bins);
+    });
+  }
+
+  /** For a run with `previous`. */
+  carry(run: Run): EarlierTopics {
+    const { space, model, labels } = this.state;
+    const { vocabulary, features, tagWeight } = space;
+    return {
+      topicTerms: run.call("topicTermsOf", model),
+      space: { vocabulary: vocabulary.toJSON(), features, tagWeight },
+      labels,
+      alpha: this.report.alpha,
+      options: this.report.options,
+    };
   }
 
   mixtures(run: Run): Matrix {
@@ -102,11 +136,19 @@ export class StoredTopics extends StoredModel {
   async #infer(run: Run, documents: CheckedDocument[]): Promise<Handle> {
     const { space, model } = this.state;
     this.#reserveMixtures(run, documents.length);
-    return run.task("inferMixtures", model, await encodeBags(run, space, documents));
+    const bags = await encodeBags(run, space, documents);
+    const { counts } = bags;
+    const denseTerms = this.report.method === "nmf" ? counts.columns : 0;
+    this.#reserveMixtures(
+      run,
+      documents.length + denseTerms,
+      16 * counts.values.length + 8 * tokensIn(counts),
+    );
+    return run.task("inferMixtures", model, bags);
   }
 
-  #reserveMixtures(run: Run, documents: number): void {
-    const bytes = 12 * documents * this.state.coherence.length;
+  #reserveMixtures(run: Run, documents: number, more = 0): void {
+    const bytes = 12 * documents * this.state.coherence.length + more;
     run.reserve(bytes, "This many mixtures", "Infer fewer documents at a time.");
   }
 
@@ -121,8 +163,15 @@ export class StoredTopics extends StoredModel {
 }
 
 export const loadTopics: ModelLoader = async (run, part, report) => {
-  const fields = part.fields(v.object({ ids: idListSchema, coherence: v.array(between(-2, 2)) }));
-  const { coherence } = fields;
+  const fields = part.fields(
+    v.object({
+      ids: idListSchema,
+      coherence: v.array(between(-2, 2)),
+      labels: v.optional(v.array(v.string())),
+      times: timesSchema,
+    }),
+  );
+  const { coherence, times } = fields;
   const ids = new IdTable(fields.ids);
   const space = await loadSpace(run, part.part("space"));
   const loader = report.method === "nmf" ? "loadNmf" : "loadLda";
@@ -132,5 +181,10 @@ export const loadTopics: ModelLoader = async (run, part, report) => {
   }
   const tensors = part.part("mixtures").tensors();
   const mixtures = run.call("loadMixtures", tensors, ids.size, coherence.length);
-  return new StoredTopics(report as TopicReport, { space, ids, coherence, model, mixtures });
+  const labels = fields.labels ?? (await labelTopics(run, space, { model, mixtures }));
+  if (labels.length !== coherence.length || (times?.values.length || ids.size) !== ids.size) {
+    throw damaged("its labels or times do not match its topics and documents");
+  }
+  const state = { space, ids, coherence, labels, times, model, mixtures };
+  return new StoredTopics(report as TopicReport, state);
 };

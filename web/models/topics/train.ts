@@ -6,28 +6,22 @@ import { ShelfwiseError } from "../../core/errors.js";
 import { LIMITS } from "../../core/limits.js";
 import { oneOf, optionsOf, parseOptions, whole } from "../../core/options.js";
 import { type FeatureSpace, tagWeightOption, textOptions } from "../../text/index.js";
-import type { Bags } from "../../wasm/bindings.js";
 import type { Run } from "../../wasm/run.js";
-import {
-  emptyRows,
-  hasTags,
-  learnBags,
-  termsByTopic,
-  tokensIn,
-  wordsOrTags,
-} from "../text/terms.js";
-import { choiceOf } from "./choice.js";
+import { emptyRows, hasTags, learnBags, tokensIn, wordsOrTags } from "../text/terms.js";
+import { labelTopics, rankedTerms } from "./describe.js";
 import {
   fitLda,
   fitNmf,
   iterationsOption,
+  reserveLda,
+  reserveNmf,
   samplerOptions,
-  seedTermsOf,
-  seedsOption,
 } from "./methods.js";
+import { timesOf } from "./over-time.js";
+import { Seeds, checkSeedCount, seedsOption } from "./seeds.js";
+import { type EarlierTopics, inheritOptions, startAfresh, startFrom } from "./start.js";
 import { StoredTopics } from "./stored.js";
 
-const MOST_CHOSEN = 100;
 const COHERENCE_WORDS = 10;
 
 const method = v.optional(oneOf(["lda", "mm-lda", "nmf"]));
@@ -68,21 +62,8 @@ function settle(documents: CheckedDocument[], options: unknown) {
   const name = given.method ?? (readsBoth ? "mm-lda" : "lda");
   const schema = name === "nmf" ? nmfSchema : ldaSchema;
   const parsed: v.InferOutput<typeof ldaSchema> = parseOptions(schema, options, `"${name}"`);
-  const { seeds = [], topics = Infinity } = parsed;
-  if (seeds.length > Math.min(topics, LIMITS.topics)) {
-    throw new ShelfwiseError(
-      "invalid-option",
-      `"seeds" has ${seeds.length} lists, which is more than the topics. Raise "topics".`,
-    );
-  }
+  checkSeedCount(parsed.seeds, parsed.topics ?? LIMITS.topics, "topics");
   return { ...parsed, method: name, features: featuresFor(name, documents, given.features) };
-}
-
-async function chooseTopicCount(run: Run, bags: Bags, seeded: number) {
-  const documents = bags.counts.rows - emptyRows(bags.counts);
-  const most = Math.max(Math.min(documents, bags.counts.columns, MOST_CHOSEN), seeded, 1);
-  const least = Math.max(Math.min(2, most), seeded);
-  return choiceOf("log-likelihood", await run.task("searchTopicCount", bags, least, most));
 }
 
 /** Adds the sampler's topics to the run's progress, whenever it has new ones. */
@@ -90,35 +71,61 @@ function watchTopics(run: Run, space: FeatureSpace, count: number) {
   const snapshot = run.call("makeSnapshot");
   run.details = () => {
     const topicTerms = run.call("takeSnapshot", snapshot);
-    return topicTerms && { topics: termsByTopic(run, space, topicTerms, { count }) };
+    return topicTerms && { topics: rankedTerms(run, space, topicTerms, { count }) };
   };
   return snapshot;
 }
 
-export async function trainTopics(run: Run, documents: CheckedDocument[], options: unknown) {
-  const { preview, ...settings } = settle(documents, options);
+export async function trainTopics(
+  run: Run,
+  documents: CheckedDocument[],
+  options: unknown,
+  earlier?: EarlierTopics,
+) {
+  const { preview, ...settings } = settle(
+    documents,
+    earlier ? inheritOptions(options, earlier) : options,
+  );
   if (documents.length === 0) {
     throw new ShelfwiseError("invalid-input", "There are no documents. Give at least one.");
   }
   requireContent(documents);
   const ids = documentIds(documents);
-  const { space, bags } = await learnBags(run, documents, settings);
-  const { count: topics, choice } =
-    settings.topics === undefined
-      ? await chooseTopicCount(run, bags, settings.seeds?.length ?? 0)
-      : { count: settings.topics, choice: undefined };
-
-  const seeds = seedTermsOf(space, settings.seeds ?? []);
-  const snapshot = preview && run.wantsProgress ? watchTopics(run, space, preview) : undefined;
+  const { space, bags, training, report: text } = await learnBags(run, documents, settings);
+  if (bags.counts.columns === 0 && documents.some(({ vector }) => vector)) {
+    throw new ShelfwiseError(
+      "invalid-input",
+      "Topics are made of words and tags, and these documents have only vectors. Use clusterDocuments.",
+    );
+  }
   const isNmf = settings.method === "nmf";
-  const fit = await (isNmf
-    ? fitNmf(run, bags, topics, settings)
-    : fitLda(run, bags, topics, settings, { seeds: seeds.terms, snapshot }));
+  (isNmf ? reserveNmf : reserveLda)(run, training.bags, settings.topics ?? 2);
 
-  const topicTerms = run.call("topicTermsOf", fit.model);
+  const seeds = new Seeds(space, settings.seeds, "topic");
+  const { topics, choice, iterations, ...start } = await (earlier
+    ? startFrom(run, earlier, space, training.bags, settings)
+    : startAfresh(run, training.bags, seeds, settings));
+  const snapshot = preview && run.wantsProgress ? watchTopics(run, space, preview) : undefined;
+  const sampler = { ...settings, iterations: settings.iterations ?? iterations };
+  const fit = await (isNmf
+    ? fitNmf(run, training.bags, topics, settings, start)
+    : fitLda(run, training.bags, topics, sampler, { ...start, seeds: seeds.terms(), snapshot }));
+  const { model } = fit;
+
+  const topicTerms = run.call("topicTermsOf", model);
   const end = space.firstTag || space.names.length;
   const lists = run.call("topTerms", topicTerms, 0, end, COHERENCE_WORDS, 1);
-  const coherence = Array.from(await run.task("coherence", bags.counts, lists));
+  const coherence = Array.from(await run.task("coherence", training.bags.counts, lists));
+  if (!earlier)
+    seeds.warnUnlessHeld(
+      run,
+      training.bags.counts,
+      rankedTerms(run, space, topicTerms, { count: 10 }),
+    );
+  const originals = Array.from(training.documents, (document) => documents[document]);
+  const labels = await labelTopics(run, space, fit, originals, earlier?.labels);
+  const times = timesOf(run, documents);
+
   const report: TopicReport = {
     documents: documents.length,
     emptyDocuments: emptyRows(bags.counts),
@@ -128,9 +135,10 @@ export async function trainTopics(run: Run, documents: CheckedDocument[], option
     topics,
     ...(isNmf
       ? { loss: fit.fit }
-      : { logLikelihood: fit.fit, alpha: Array.from(run.call("priorOf", fit.model)) }),
+      : { logLikelihood: fit.fit, alpha: Array.from(run.call("priorOf", model)) }),
     unknownSeeds: settings.seeds && seeds.unknown,
     choice,
+    text,
     warnings: run.warnings,
     method: settings.method,
     options: {
@@ -141,5 +149,6 @@ export async function trainTopics(run: Run, documents: CheckedDocument[], option
       seed: run.seed,
     },
   };
-  return new StoredTopics(report, { space, ids, coherence, ...fit });
+  const mixtures = run.call("selectMixtures", fit.mixtures, training.rowOf);
+  return new StoredTopics(report, { space, ids, coherence, labels, times, model, mixtures });
 }

@@ -1,0 +1,155 @@
+#include "clustering/new_groups.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clustering/k_means.h"
+#include "kernels/top_k.h"
+#include "kernels/vector.h"
+
+namespace shelfwise {
+namespace {
+
+constexpr int kMostParts = 40;
+constexpr int kPasses = 4;
+/// Groups whose centres have this cosine are of one subject.
+constexpr float kSameSubject = 0.4F;
+/// The members' cosines to the old centres are at most this share of those to their own.
+constexpr float kMostResemblance = 0.75F;
+/// Vectors have no rare terms to show, so they must differ more.
+constexpr float kMostResemblanceOfVectors = 0.45F;
+/// A term is new if it is this many times as common as it was.
+constexpr float kBurst = 4;
+/// New terms give at least this share of the cosines within a new group.
+constexpr float kLeastNovelty = 0.4F;
+
+class NewGroups {
+ public:
+  NewGroups(Context& context, const Centres& centres, const Points& points, int arrivals)
+      : context_(context),
+        centres_(centres),
+        points_(points),
+        arrivals_(static_cast<float>(arrivals)),
+        members_(sum(centres.sizes())),
+        least_(std::clamp(members_ / static_cast<float>(centres.sizes().size()) / 10, 5.0F, 12.0F)),
+        groups_(points.size(), -1) {}
+
+  Task<Ints> find(int most) {
+    const Ints all = sequence(sizeOf(centres_.sizes()));
+    const Placement old = co_await centres_.place(context_, points_, groups_, all);
+    nearest_ = old.nearest;
+    co_await start();
+    for (int round = 0; round < 2 && count_ > 0; ++round) {
+      count_ = (co_await GroupLinks::of(context_, points_, groups_, count_))
+                   .merge(groups_, 1, kSameSubject);
+      co_await gather();
+      keepBest(most);
+    }
+    co_return groups_;
+  }
+
+ private:
+  Task<> start() {
+    Ints rows = sequence(points_.size());
+    std::erase_if(rows, [&](int row) { return points_.lengths[row] == 0; });
+    if (static_cast<float>(rows.size()) < least_) co_return;
+    const Points some = points_.select(rows);
+    count_ = std::clamp(some.size() / static_cast<int>(2 * least_), 2, kMostParts);
+    const KMeansOptions options{count_, 3, 10};
+    const KMeansResult parts = co_await kMeans(context_, some.rows(), some.weights, options);
+    for (int i = 0; i < some.size(); ++i) groups_[rows[i]] = parts.assignments[i];
+    co_await gather();
+  }
+
+  /// Each point joins the nearest group, unless an old centre is nearer.
+  Task<> gather() {
+    for (int pass = 0; pass < kPasses && count_ > 0; ++pass) {
+      const GroupSums sums(points_, groups_, count_);
+      Ints next(points_.size());
+      cosines_.resize(points_.size());
+      const auto choose = [&](int begin, int end, int /*thread*/) {
+        const Matrix scores = sums.scores(begin, end, groups_);
+        for (int row = begin; row < end; ++row) {
+          const int best = largestAt(scores.row(row - begin).first(count_));
+          cosines_[row] = scores(row - begin, best);
+          next[row] = cosines_[row] > nearest_[row] ? best : -1;
+        }
+      };
+      co_await context_.forRanges(points_.size(), points_.rows().work(count_), choose);
+      groups_ = std::move(next);
+      count_ = renumber(groups_);
+    }
+  }
+
+  float noveltyOf(const Ints& rows) const {
+    Floats sums(points_.terms.columns);
+    Floats squares(sums.size());
+    Floats uses(sums.size());
+    for (const int row : rows) {
+      const SparseRow terms = points_.terms.row(row);
+      for (int at = 0; at < terms.size(); ++at) {
+        sums[terms.indices[at]] += terms.values[at];
+        squares[terms.indices[at]] += terms.values[at] * terms.values[at];
+        ++uses[terms.indices[at]];
+      }
+    }
+    float novel = 0;
+    float total = 1e-6F;
+    for (int term = 0; term < sizeOf(sums); ++term) {
+      const float pairs = sums[term] * sums[term] - squares[term];
+      const float expected = (centres_.uses()[term] + 1) * arrivals_ / members_;
+      total += pairs;
+      if (uses[term] > 2 + kBurst * expected) novel += pairs;
+    }
+    return novel / total;
+  }
+
+  bool isNew(const Ints& rows) const {
+    float own = 0;
+    float old = 0;
+    for (const int row : rows) own += cosines_[row], old += nearest_[row];
+    if (static_cast<float>(rows.size()) < least_ || old > kMostResemblance * own) return false;
+    if (points_.vectorShare >= 0.5F && old < kMostResemblanceOfVectors * own) return true;
+    return noveltyOf(rows) >= kLeastNovelty;
+  }
+
+  void keepBest(int most) {
+    std::vector<Ints> members(count_);
+    for (int row = 0; row < points_.size(); ++row) {
+      if (groups_[row] >= 0) members[groups_[row]].push_back(row);
+    }
+    Floats sizes;
+    for (const Ints& rows : members)
+      sizes.push_back(isNew(rows) ? static_cast<float>(rows.size()) : kNoScore);
+    std::ranges::fill(groups_, -1);
+    count_ = 0;
+    for (const int group : topK(sizes, most)) {
+      for (const int row : members[group]) groups_[row] = count_;
+      ++count_;
+    }
+  }
+
+  Context& context_;
+  const Centres& centres_;
+  const Points& points_;
+  float arrivals_;
+  float members_;
+  /// The least size of a new group.
+  float least_;
+  Ints groups_;
+  int count_ = 0;
+  /// Each point's cosine to the nearest old centre, and to its group.
+  Floats nearest_;
+  Floats cosines_;
+};
+
+}  // namespace
+
+Task<Ints> findNewGroups(Context& context, const Centres& centres, const Points& points,
+                         int arrivals, int most) {
+  if (most <= 0 || centres.sizes().empty()) co_return Ints(points.size(), -1);
+  NewGroups groups(context, centres, points, arrivals);
+  co_return co_await groups.find(most);
+}
+
+}  // namespace shelfwise
