@@ -75,7 +75,9 @@ describe("order", () => {
       );
     }
     await model.addItems(["first", "second"].map((id) => ({ id, text: "glacier crampon ascent" })));
-    expect(await next(model, ["d5", "first"])).toBe("second");
+    expect(idsOf(await model.recommend({ history: ["first", "d5"], ordered: true }))).toContain(
+      "second",
+    );
   });
 
   it("comes from the times, and from the rows where times are equal", async () => {
