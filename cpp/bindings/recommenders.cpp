@@ -5,6 +5,7 @@
 #include "recommenders/linear/item_weights.h"
 #include "recommenders/linear/slim.h"
 #include "recommenders/popularity.h"
+#include "recommenders/private/private_model.h"
 #include "recommenders/sequence/next_item.h"
 #include "recommenders/sequence/ordered.h"
 #include "recommenders/subset.h"
@@ -39,6 +40,12 @@ EMSCRIPTEN_BINDINGS(recommenders) {
   bindTask("importSparkFactors", [](Context& context, Matrix items, float alpha, float regParam) {
     return FactorModel::make(context, std::move(items), {1, alpha, 0, regParam}, {true});
   });
+  bindTask("trainPrivate",
+           [](Context& context, const SparseMatrix& log, double epsilon,
+              double delta) -> Task<PrivateModel> {
+             const auto source = [](std::span<std::uint64_t> words) { fillSecurely(words); };
+             co_return co_await trainPrivate(context, log, epsilon, delta, source);
+           });
   bindFunction("makePopularity", makePopularity);
   bindFunction("loadPopularity", loadPopularity);
   bindFunction("makeBlend", makeBlend);

@@ -38,6 +38,8 @@ export interface CommonRecommenderOptions extends RunOptions {
    * `false` turns that off. By default, it is chosen on the latest part of the log.
    */
   halfLife?: number | false;
+  /** Trains a model that is (ε, δ)-differentially private for each user. `delta` is 1e-6 by default. It needs `items`. */
+  privacy?: { epsilon: number; delta?: number };
 }
 
 /** How much a history entry counts. Without a weight, it has the training log's usual one. */
@@ -183,6 +185,8 @@ export interface TrainingCounts {
   tried?: Trial[];
   /** The users that `auto` tuned on. 0 means that the log was too small, and defaults were used. */
   heldOutUsers?: number;
+  /** For a private model. Its `users` is a noisy estimate, and its other counts of the log are 0. */
+  privacy?: { epsilon: number; delta: number };
   /** For a model from `importFactors`: the objective that histories are folded in with. */
   imported?: { regParam: number; alpha: number };
   /** The run worked, but the user should know these. */

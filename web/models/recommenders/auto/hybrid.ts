@@ -1,12 +1,13 @@
 // "auto" for a log and a catalogue together.
 import * as v from "valibot";
+import type { CheckedDocument } from "../../../contract/documents.js";
 import type { Trial } from "../../../contract/recommenders.js";
 import { between, whole } from "../../../core/options.js";
 import { savedBytes } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
 import type { Run } from "../../../wasm/run.js";
 import { type Split, logBytes } from "../base/log.js";
-import { type TrainingData, defineMethod } from "../base/method.js";
+import { type OptionsFrom, type TrainingData, defineMethod } from "../base/method.js";
 import { type Scorer, saveScorer } from "../base/scorer.js";
 import { coordinateSearch, judge } from "../base/search.js";
 import { trainCollaborative, widenScorer } from "../base/subset.js";
@@ -29,7 +30,7 @@ const MANY_USERS = 100;
 const INDEX_SHARE = 0.6;
 
 /** `users` has a count for each of the collaborative side's items. */
-function hybrid(collaborative: Scorer, users: Int32Array, contentWeight: number): OverIndex {
+export function hybrid(collaborative: Scorer, users: Int32Array, contentWeight: number): OverIndex {
   const { native, handles } = collaborative;
   return {
     method: HYBRID,
@@ -48,7 +49,8 @@ function hybrid(collaborative: Scorer, users: Int32Array, contentWeight: number)
 function usersOf(run: Run, { log }: TrainingData): Int32Array {
   const all = run.call("usersOfItems", log.handle);
   const users = new Int32Array(all.length);
-  for (const item of run.call("commonItems", log.handle, 1)) users[item] = Math.min(all[item], MANY_USERS);
+  for (const item of run.call("commonItems", log.handle, 1))
+    users[item] = Math.min(all[item], MANY_USERS);
   return users;
 }
 
@@ -81,12 +83,28 @@ async function chooseContentWeight(
   return { ...settings, tried: tried.map((trial): Trial => ({ method: "auto", ...trial })) };
 }
 
+export const contentOptions = { ...topicEntries, ...featureEntries };
+
+export function learnHybridIndex(
+  run: Run,
+  documents: CheckedDocument[],
+  given: OptionsFrom<typeof contentOptions>,
+) {
+  return learnIndex(run, documents, {
+    text: given.text,
+    features: given.features,
+    keepsTexts: false,
+    keepsVectors: true,
+    refined: true,
+    topics: topicSettingsOf(documents, { ...given, iterations: given.iterations ?? USUAL_SWEEPS }),
+  });
+}
+
 export const hybridAuto = defineMethod({
   name: "auto",
   reads: "both",
   options: {
-    ...topicEntries,
-    ...featureEntries,
+    ...contentOptions,
     /** Skips the search among collaborative methods. `report.options` gives it. */
     blend: blendOption,
     /** Content's share in the score of an item that has readers. That search chooses it too; without one it is 0.3. */
@@ -101,14 +119,7 @@ export const hybridAuto = defineMethod({
     return Math.max(content, INDEX_SHARE * content + logBytes(log) + collaborative);
   },
   async train(run, all, { blend, contentWeight, ...given }) {
-    const { index, options, report } = await learnIndex(run, all.documents, {
-      text: given.text,
-      features: given.features,
-      keepsTexts: false,
-      keepsVectors: true,
-      refined: true,
-      topics: topicSettingsOf(all.documents, { ...given, iterations: given.iterations ?? USUAL_SWEEPS }),
-    });
+    const { index, options, report } = await learnHybridIndex(run, all.documents, given);
     const contentBytes = savedBytes(saveContent(run, index), "int8") + all.log.items;
     const overheadBytes = all.overheadBytes + contentBytes + 2 * SCORER_BYTES;
     const { maxBytes = overheadBytes + usualBytes(all.log.items) } = all;
@@ -120,14 +131,21 @@ export const hybridAuto = defineMethod({
       overheadBytes,
       maxBytes,
       async onTuned(scorer, split) {
-        if (contentWeight === undefined) chosen = await chooseContentWeight(run, all, index, users, scorer, split);
+        if (contentWeight === undefined)
+          chosen = await chooseContentWeight(run, all, index, users, scorer, split);
       },
     };
     const trained = await trainCollaborative(run, collaborativeAuto, data, { blend });
     const search = trained.report as { tried?: Trial[] } | undefined;
     return {
       scorer: contentScorer(run, index, hybrid(trained.scorer, users, chosen.contentWeight)),
-      options: { ...given, ...options, blend: blendOf(trained.options), contentWeight: chosen.contentWeight, maxBytes },
+      options: {
+        ...given,
+        ...options,
+        blend: blendOf(trained.options),
+        contentWeight: chosen.contentWeight,
+        maxBytes,
+      },
       report: { ...report, ...search, tried: [...(search?.tried ?? []), ...chosen.tried] },
     };
   },
@@ -140,7 +158,8 @@ export const hybridAuto = defineMethod({
         );
         const { users: counts, read } = part.tensors();
         const users = counts?.data ?? new Int32Array(items);
-        if (!(users instanceof Int32Array) || !(counts ?? read)) throw damaged("its read items are missing");
+        if (!(users instanceof Int32Array) || !(counts ?? read))
+          throw damaged("its read items are missing");
         // Version 1 lists them, without their counts.
         for (const item of read?.data ?? []) users[item] = MANY_USERS;
         return hybrid(await load(part.part("collaborative"), items), users, contentWeight);

@@ -42,7 +42,7 @@ function addUser(
   if (!log) {
     throw new ShelfwiseError(
       "unsupported",
-      "This model was saved without its users, so it cannot look one up. Pass { history }, or save it with { users: true }.",
+      "This model holds no users, so it cannot look one up. Pass { history } or, unless the model is private, save it with { users: true }.",
     );
   }
   const row = log.users.indexOf(user);

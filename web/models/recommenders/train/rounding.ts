@@ -1,8 +1,16 @@
 import { ShelfwiseError } from "../../../core/errors.js";
 import { type Precision, StoredPart, savedBytes } from "../../../format/parts.js";
 import type { Run } from "../../../wasm/run.js";
+import type { Catalogue } from "../base/catalogue.js";
 import { type Scorer, saveScorer, scorerLoader } from "../base/scorer.js";
 import { LOADERS } from "../registry.js";
+
+/** Set aside for the file's header and report. */
+const REPORT_BYTES = 6000;
+
+/** What a file holds beside its scorers. */
+export const overheadOf = (catalogue: Catalogue) =>
+  REPORT_BYTES + savedBytes(catalogue.toPart(), "float32");
 
 /** The scorer as it would be after saving at int8 and loading. A file then stores it without loss. */
 export function roundScorer(run: Run, scorer: Scorer): Promise<Scorer> {

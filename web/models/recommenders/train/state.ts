@@ -45,7 +45,7 @@ export function saveState(run: Run, state: RecommenderState, withUsers: boolean)
   if (withUsers && !users) {
     throw new ShelfwiseError(
       "unsupported",
-      'This model holds no users, so it cannot save them. Leave out "users".',
+      'This model holds no users, as a private, imported or loaded one may not, so it cannot save them. Leave out "users".',
     );
   }
   return {

@@ -8,6 +8,7 @@ import {
 } from "../../../contract/documents.js";
 import type { InteractionBlock } from "../../../contract/interactions.js";
 import { ShelfwiseError } from "../../../core/errors.js";
+import { isRecord } from "../../../core/lists.js";
 import { savedBytes } from "../../../format/parts.js";
 import type { Run } from "../../../wasm/run.js";
 import { chooseHalfLife, decayLog, recentUsersOf } from "../auto/recency.js";
@@ -19,11 +20,9 @@ import { type LogStatistics, describeLog } from "../base/statistics.js";
 import { trainRow } from "../base/subset.js";
 import type { RecommenderReport } from "../registry.js";
 import { chooseMethod } from "./choose-method.js";
-import { fitScorer, roundScorer } from "./rounding.js";
+import { trainPrivately } from "./private.js";
+import { fitScorer, overheadOf, roundScorer } from "./rounding.js";
 import { StoredRecommender } from "./stored.js";
-
-/** Set aside for the file's header and report. */
-const REPORT_BYTES = 6000;
 
 function whatIsGiven(blocks: InteractionBlock[], documents?: CheckedDocument[]): Reads {
   const hasLog = blocks.some(({ weights }) => weights.some((weight) => weight > 0));
@@ -68,6 +67,8 @@ export async function trainRecommender(
   catalogueGiven: CheckedDocument[] | undefined,
   options: unknown,
 ): Promise<StoredRecommender> {
+  if (isRecord(options) && options.privacy !== undefined)
+    return trainPrivately(run, blocks, catalogueGiven, options);
   const given = catalogueGiven ?? [];
   const { row, own, shared } = chooseMethod(options, whatIsGiven(blocks, catalogueGiven));
   const table = documentIds(given, "items");
@@ -102,7 +103,7 @@ export async function trainRecommender(
   const catalogue = new Catalogue(table, statistics.users, recentUsers);
   given.forEach((document, item) => catalogue.setDetails(item, document));
 
-  const overheadBytes = REPORT_BYTES + savedBytes(catalogue.toPart(), "float32");
+  const overheadBytes = overheadOf(catalogue);
   const documents = given.length > 0 ? table.ids.map((_, item) => given[item] ?? {}) : [];
   const data = { log: weighted, common, documents, maxBytes: shared.maxBytes, overheadBytes };
   const trained = await trainRow(run, row, data, own);
