@@ -158,8 +158,8 @@ describe("training rows", () => {
       .subarray(counts.offsets[documents.length])
       .reduce((a, b) => a + b);
     const others = corpus.words.terms.length - corpus.words.offsets[1];
-    expect(excerpts / others).toBeGreaterThan(0.2);
-    expect(excerpts / others).toBeLessThanOrEqual(0.25);
+    expect(excerpts / others).toBeGreaterThan(0.9);
+    expect(excerpts / others).toBeLessThanOrEqual(1);
     expect([wordsInFirst(training.bags), report.longDocuments]).toEqual([300, 1]);
     expect(wordsInFirst((await learn(documents, { capLength: false })).training.bags)).toBe(
       wordsInFirst(bags),

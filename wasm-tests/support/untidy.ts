@@ -6,9 +6,8 @@ export const SUBJECTS = {
   space: "comet orbit telescope planet galaxy nebula eclipse rocket crater meteor lunar quasar",
   money: "budget pension invoice tax loan mortgage dividend payroll refund ledger debt salary",
 };
-const GENERAL = "week plan friend morning idea change problem family story place detail list".split(
-  " ",
-);
+export const GENERAL =
+  "week plan friend morning idea change problem family story place detail list".split(" ");
 const LINKS = ["the", "with a", "for my", "and then the", "about our", "of this", "after some"];
 
 export function randomOf(seed) {

@@ -8,9 +8,8 @@ import { concat, countTerms } from "./encode.js";
 /** A document is thinned to this many times the median length, but never below `LEAST_CAP` words. */
 const MOST_MEDIANS = 10;
 const LEAST_CAP = 300;
-/** The excerpts of all long documents weigh at most this share of the others, and one's at most this many caps. */
-const EXCERPTS_SHARE = 0.25;
-const MOST_EXCERPT_CAPS = 4;
+/** One document's excerpts fill at most this many caps, and all together no more than the other documents do. */
+const MOST_EXCERPT_CAPS = 10;
 const SHORTEST_EXCERPT = 10;
 
 /** What to fit a model on, and the way back to the documents. */
@@ -63,10 +62,7 @@ export async function withExcerpts(
   const lengths = training.documents.map((document) => offsets[document + 1] - offsets[document]);
   const { median, cap } = usualLengths(lengths);
   const others = lengths.reduce((sum, length) => sum + (length > cap ? 0 : length), 0);
-  const allowance = Math.min(
-    (EXCERPTS_SHARE * others) / training.longDocuments,
-    MOST_EXCERPT_CAPS * cap,
-  );
+  const allowance = Math.min(others / training.longDocuments, MOST_EXCERPT_CAPS * cap);
   const width = Math.max(median, SHORTEST_EXCERPT);
 
   const starts: number[] = [];
