@@ -7,7 +7,7 @@ import ts from "typescript";
 import { ROOT, SetupError } from "./shell.js";
 
 const PAGE = join(ROOT, "docs/api.md");
-const ENTRIES = ["", "/evaluate", "/io", "/profile"].map((path) => ({
+const ENTRIES = ["", "/evaluate", "/io", "/profile", "/rank"].map((path) => ({
   name: `shelfwise${path}`,
   file: join(ROOT, `web${path}/index.ts`),
 }));

@@ -74,6 +74,20 @@ export function bundleLanguages(outdir = DIST) {
   });
 }
 
+/**
+ * The ranker is one minified file that a site can copy: a module, or a classic script that defines `shelfwise`.
+ * @param {"esm" | "iife"} format
+ */
+function bundleRanker(format) {
+  return build({
+    ...COMMON,
+    entryPoints: { [format === "esm" ? "rank" : "rank.global"]: "web/rank/index.ts" },
+    format,
+    globalName: "shelfwise",
+    minify: true,
+  });
+}
+
 function bundleCommand() {
   return build({
     ...COMMON,
@@ -134,6 +148,8 @@ export async function bundle(wasmFolder) {
     bundleLibrary("web"),
     bundleLibrary("node"),
     bundleLanguages(),
+    bundleRanker("esm"),
+    bundleRanker("iife"),
     bundleCommand(),
   ]);
   return results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));

@@ -6,7 +6,7 @@ import { ROOT, runBin } from "./shell.js";
 
 const DECLARATIONS = join(ROOT, "build/types");
 const TYPES = join(ROOT, "dist/types");
-const ENTRIES = ["index", "evaluate/index", "io/index", "profile/index"];
+const ENTRIES = ["index", "evaluate/index", "io/index", "profile/index", "rank/index"];
 
 const LANGUAGE = `// Every module of shelfwise/languages, for configure({ languages }).
 export declare const stopWords: readonly string[];

@@ -1,4 +1,9 @@
-import { copyDocument, copyVector, costOfDocument, uploadDocuments } from "../contract/documents.js";
+import {
+  copyDocument,
+  copyVector,
+  costOfDocument,
+  uploadDocuments,
+} from "../contract/documents.js";
 import { uploadInteractions } from "../contract/interactions.js";
 import { copyFields, copyIds, copyQuery, costOfQuery } from "../contract/query.js";
 import type {
@@ -11,6 +16,7 @@ import type {
   ImportedFactors,
   Interest,
   ItemFields,
+  PublishOptions,
   Query,
   RecommendOptions,
   Recommendation,
@@ -128,6 +134,12 @@ export class Recommender extends Model<StoredRecommender> {
     return this.remote.call("interests", [copyQuery(query), rest], run);
   }
 
+  /** A small file for `loadRanker` in shelfwise/rank. It holds no user, vocabulary or text. */
+  async publish(options?: PublishOptions): Promise<Uint8Array<ArrayBuffer>> {
+    const [run, rest] = splitOptions(options, "publish");
+    return this.remote.call("publish", [rest], run);
+  }
+
   /** The catalogue's ids, in order. */
   items(): Promise<Id[]> {
     return this.remote.call("items", []);
@@ -141,7 +153,11 @@ export class Recommender extends Model<StoredRecommender> {
 
   /** Adds, replaces and removes items until they are just these documents. Only what changed is read. */
   async sync(documents: Iterable<DocumentObject>, options?: RunOptions): Promise<SyncResult> {
-    return this.remote.change("sync", [uploadDocuments(documents)], onlyRunOptions(options, "sync"));
+    return this.remote.change(
+      "sync",
+      [uploadDocuments(documents)],
+      onlyRunOptions(options, "sync"),
+    );
   }
 
   /** Changes items' fields and groups, and leaves their content alone. An unknown id is an error, and changes nothing. */

@@ -108,6 +108,13 @@ export interface SyncResult {
   removed: Id[];
 }
 
+export interface PublishOptions extends RunOptions {
+  /** The largest that the file may be, with its ids and fields. 1,000,000 by default. */
+  maxBytes?: number;
+  /** The names of the `fields` to include, for filters and display. None by default. */
+  fields?: readonly string[];
+}
+
 export interface CountOptions extends RunOptions {
   /** The most entries in each list. 10 by default. */
   count?: number;
@@ -175,6 +182,8 @@ export interface TrainingCounts {
   minRating?: number;
   /** Items of the log with fewer users than `minUsers`. */
   rareItems: number;
+  /** The documents in `items`. */
+  listedItems?: number;
   /** Items that the log names and `items` lacks, where `items` was given. They are kept. */
   itemsWithoutDocuments: number;
   /** Documents in `items` with nothing to read. They are kept. */

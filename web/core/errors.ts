@@ -41,6 +41,11 @@ export type ErrorCode =
 export class ShelfwiseError extends Error {
   override readonly name = "ShelfwiseError";
 
+  /** shelfwise/rank stands alone, and so has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ShelfwiseError";
+  }
+
   constructor(
     readonly code: ErrorCode,
     message: string,

@@ -3,6 +3,7 @@ import type { ModelKind, ModelReport } from "../contract/model.js";
 import { ShelfwiseError, describe } from "../core/errors.js";
 import { checksumOf } from "./checksum.js";
 import { type Part, type Precision, StoredPart, flatten } from "./parts.js";
+import { SIGNATURE, isPublished } from "./published-layout.js";
 import { damaged, decodeJson, foreign, readSafetensors, writeSafetensors } from "./safetensors.js";
 import { FORMAT_VERSION } from "./version.js";
 
@@ -59,6 +60,12 @@ export function openModel(
   bytes: Uint8Array,
   wanted?: ModelKind,
 ): { kind: ModelKind; part: StoredPart; report: ModelReport; version: number; values: number } {
+  if (bytes.length >= SIGNATURE.length && isPublished(bytes)) {
+    throw new ShelfwiseError(
+      "wrong-kind",
+      'This file is from publish(). Open it with loadRanker from "shelfwise/rank"; loadModel takes what save() returns.',
+    );
+  }
   const file = readSafetensors(bytes, checkFormat);
   const { metadata } = file;
   if (metadata.checksum !== checksumOf(file)) throw damaged("its checksum does not match");

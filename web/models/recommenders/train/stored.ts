@@ -26,6 +26,7 @@ import type { Scorer, ScorerContent } from "../base/scorer.js";
 import type { RecommenderReport } from "../registry.js";
 import { type Change, changeItems } from "./changes.js";
 import { ListMaker, filterOptions } from "./lists.js";
+import { publish } from "./publish.js";
 import { type IndexedQuery, dislikesOf, historiesOf, indexQuery } from "./queries.js";
 import { type RecommenderState, nativeFor, saveState } from "./state.js";
 
@@ -73,6 +74,10 @@ export class StoredRecommender extends StoredModel {
 
   toPart(run: Run, { users }: { users: boolean }): Part {
     return saveState(run, this.state, users);
+  }
+
+  publish(run: Run, options: unknown): Promise<Uint8Array<ArrayBuffer>> {
+    return publish(run, this.state, this.report, options);
   }
 
   items(_run: Run): Id[] {

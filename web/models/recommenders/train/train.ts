@@ -127,6 +127,7 @@ export async function trainRecommender(
     interactions: log.pairs,
     ...counts,
     minRating,
+    listedItems: given.length,
     itemsWithoutDocuments: given.length > 0 ? catalogue.size - given.length : 0,
     emptyDocuments: given.filter((document) => !hasContent(document)).length,
     ...trained.report,
