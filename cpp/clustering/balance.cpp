@@ -53,6 +53,9 @@ struct Agreements {
   float repeated = 0;
   /// Of a run with what the other kind makes of its clusters.
   float confirmed = 0;
+  /// The mean lead of a point's cluster over the next, in its standard deviations. Cuts through one
+  /// cloud give about 1.5, and clusters with gaps between them more.
+  float clearness = 0;
 };
 
 Task<Agreements> agreementsOf(Context& context, const Survey& own, const Points& other) {
@@ -71,6 +74,12 @@ Task<Agreements> agreementsOf(Context& context, const Survey& own, const Points&
       confirmed += agreementOf(clusters, nearestOf(other, clusters, count), count) / kRuns;
       runs.push_back(clusters);
     }
+    Leads leads = co_await leadsOf(context, points, runs[0], count);
+    addScaled(leads.own, -1, leads.next);
+    const float total = sum(leads.own);
+    const float spread =
+        static_cast<float>(points.size()) * dot(leads.own, leads.own) - total * total;
+    best.clearness = std::max(best.clearness, total / std::sqrt(std::max(spread, 1e-6F)));
     best.repeated = std::max(best.repeated, agreementOf(runs[0], runs[1], count));
     best.confirmed = std::max(best.confirmed, confirmed);
   }
@@ -106,7 +115,8 @@ Task<float> weighVectors(Context& context, const Points& points) {
     co_return ofVectors.repeated > ofTerms.repeated ? 1 - kLeastShare : kLeastShare;
   }
   const float lead = ofVectors.confirmed / std::max(ofTerms.confirmed, 0.01F);
-  co_return std::clamp(kWeakShare + 1.2F * (lead - 1.05F), kWeakShare, kStrongShare);
+  const float more = std::max(1.2F * (lead - 1.1F), ofVectors.clearness - 1.65F);
+  co_return std::clamp(kWeakShare + more, kWeakShare, kStrongShare);
 }
 
 }  // namespace shelfwise

@@ -15,6 +15,7 @@ namespace shelfwise {
 namespace {
 
 constexpr float kLargestSum = 1e7F;
+constexpr float kSmallShare = 0.6F;
 
 float cosine(float product, float length) {
   return length > 1e-6F ? std::clamp(product / length, -1.0F, 1.0F) : 0;
@@ -66,10 +67,12 @@ Centres Centres::load(const Tensors& tensors, int terms, int dimensions, int cou
   if (isWhole) {
     centres.sizes_ = tensors.floats("sizes", count);
     centres.uses_ = tensors.floats("uses", terms);
+    centres.ofVersion1_ = tensors.whole("of_version_1", 0, count);
     requireIntact(
         allWithin(centres.sizes_, 0.5F, kLargestSum) && allWithin(centres.uses_, 0, kLargestSum),
         "counts of documents");
   } else {
+    centres.ofVersion1_ = count;
     // Version 1 scaled each row of terms to sum to 1.
     for (int c = 0; c < count; ++c) {
       const auto values = sums.row(c).values;
@@ -90,6 +93,7 @@ Tensors Centres::tensors() const {
   tensors.put("sums", sums_);
   tensors.put("sizes", sizes_);
   tensors.put("uses", uses_);
+  tensors.put("of_version_1", ofVersion1_);
   tensors.put("rule", static_cast<int>(rule_));
   tensors.put("idf", weighting_.idf);
   tensors.put("split", weighting_.split);
@@ -102,9 +106,8 @@ Tensors Centres::tensors() const {
 
 void Centres::prepare() {
   byColumn_ = transposed(sums_);
-  // A model of version 1, which does not weigh unknown words, goes on placing as it did.
-  const bool isFocused = weighting_.unknownIdf > 0 && !sizes_.empty();
-  focus_ = isFocused ? focusOf(byColumn_, uses_, sizes_) : Floats(uses_.size(), 1);
+  focus_ = ofVersion1_ == 0 && !sizes_.empty() ? focusOf(byColumn_, uses_, sizes_)
+                                               : Floats(uses_.size(), 1);
   focus_.resize(sums_.columns);
   lengths_ = scales_ = Floats(sums_.rows);
   for (int c = 0; c < sums_.rows; ++c) {
@@ -146,6 +149,7 @@ Centres Centres::widened(const Ints& columnOfTerm, int terms, int split) const {
   weighting.split = std::max(split, 0);
   Centres result(std::move(weighting), rule_);
   result.sizes_ = sizes_;
+  result.ofVersion1_ = ofVersion1_;
   for (int term = 0; term < before; ++term) {
     result.weighting_.idf.at(columnOfTerm[term]) = weighting_.idf[term];
     result.uses_[columnOfTerm[term]] += uses_[term];
@@ -247,6 +251,10 @@ Task<Placement> Centres::place(Context& context, const Points& points, Ints want
     }
   }
   const TermProfiles profiles(focusedSums, sizes_);
+  // The gain favours a small cluster for any vague document, so one that is much smaller than most,
+  // as a new one is, takes only the documents that are nearest to it.
+  const float leastUsual = kSmallShare * dot(sizes_, sizes_) / sum(sizes_);
+  const auto isSmall = [&](int c) { return sizes_[c] < leastUsual && c >= ofVersion1_; };
   std::vector<Scoring> scorings;
   for (int c = 0; c < count; ++c) {
     const float pairs = lengths_[c] * lengths_[c] - sizes_[c];
@@ -265,8 +273,13 @@ Task<Placement> Centres::place(Context& context, const Points& points, Ints want
             byRule ? own[c] * scorings[c].factor + scorings[c].offset : cosine(own[c], lengths_[c]);
         if (wanted[row] >= 0 && clusterOfCentre[c] != wanted[row]) scores[c] = kNoScore;
       }
-      if (wanted[row] < 0 && byInformation) profiles.gains(focused.row(row), -1, 0, scores);
-      placement.centres[row] = largestAt(std::span(scores).first(count));
+      int best = largestAt(std::span(scores).first(count));
+      if (wanted[row] < 0 && byInformation && !isSmall(best)) {
+        profiles.gains(focused.row(row), -1, 0, scores);
+        for (int c = 0; c < count; ++c) scores[c] = isSmall(c) ? kNoScore : scores[c];
+        best = largestAt(std::span(scores).first(count));
+      }
+      placement.centres[row] = best;
       measureRow(batch, row, own, false, placement);
     }
   };

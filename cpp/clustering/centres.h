@@ -58,6 +58,9 @@ class Centres : public Model {
   SparseMatrix sums_;
   Floats sizes_;
   Floats uses_;
+  /// How many of the first centres come from a file of version 1. They go on placing documents as
+  /// they did.
+  int ofVersion1_ = 0;
 
   SparseMatrix byColumn_;
   Floats lengths_;

@@ -7,6 +7,7 @@
 #include "clustering/information.h"
 #include "clustering/k_means.h"
 #include "kernels/gemm.h"
+#include "kernels/top_k.h"
 #include "kernels/vector.h"
 
 namespace shelfwise {
@@ -24,7 +25,6 @@ constexpr double kLeastWithin = 0.45;
 /// Among fewer points, the lead of the broad clusters is mostly chance, and this share is enough.
 constexpr int kFewPoints = 60;
 constexpr double kMostAmongFew = 0.6;
-/// Fewer documents are strays, and no group.
 constexpr float kLeastGroup = 3;
 /// The pairs of this many points are measured one by one, where there are vectors.
 constexpr int kMostPaired = 2000;
@@ -69,11 +69,32 @@ class Graph {
   Matrix pairs_;
 };
 
+/// The scores rise slowly and unevenly where there are many subjects, so a dip does not end the
+/// search.
+bool isPastBest(const CountSearch& search) {
+  const int size = sizeOf(search.scores);
+  if (search.counts.back() >= 3 * search.best() + 8) return true;
+  const float bar = 0.88F * maximum(search.scores);
+  return size > 3 && bar > 0 && std::max(search.scores[size - 1], search.scores[size - 2]) < bar;
+}
+
 struct TightGroups {
   int count = 0;
   double modularity = 0;
   double within = 0;
 };
+
+/// A few documents are strays that happen to agree, and no group: more of them where groups are
+/// large.
+int countGroups(const Floats& sizes) {
+  const Ints largest = topK(sizes, sizeOf(sizes));
+  const auto countOf = [&](float least) {
+    return static_cast<int>(
+        std::ranges::count_if(sizes, [=](float size) { return size >= least; }));
+  };
+  const float median = sizes[largest[countOf(kLeastGroup) / 2]];
+  return countOf(std::clamp(median / 5, kLeastGroup, 2 * kLeastGroup));
+}
 
 Task<TightGroups> findTightGroups(Context& context, const Survey& survey) {
   const bool hasVectors = survey.sample.hasVectors();
@@ -91,7 +112,7 @@ Task<TightGroups> findTightGroups(Context& context, const Survey& survey) {
     co_await refineByCentres(context, points, groups, count, 2, unevenRuleFor(points));
     const Matrix links = co_await graph.links(context, groups, count);
     TightGroups found{0, modularity(links, 1), modularity(links, 0)};
-    for (const float size : sizesOf(points, groups, count)) found.count += int{size >= kLeastGroup};
+    found.count = countGroups(sizesOf(points, groups, count));
     // Where few parts were joined, there may be more groups than parts.
     const bool wantsParts = found.within >= kLeastWithin && 3 * found.count > 2 * most;
     if (!wantsParts || most >= kMostParts) co_return found;
@@ -119,7 +140,10 @@ Task<CountSearch> searchClusterCount(Context& context, const Points& all, const 
   const Points points = survey.head(4000, 150'000, 2);
   most = std::min(most, (survey.sample.size() + 1) / 2);
   const int mostBroad = std::min({most, kMostBroad, std::max(points.size() / 5, 3)});
-  const Ints counts = countsToTry(std::min(2, most), mostBroad);
+  Ints counts;
+  for (int count = std::min(2, most); count < mostBroad; count += std::max(count / 4, 1))
+    counts.push_back(count);
+  counts.push_back(mostBroad);
   const int steps = sizeOf(counts) + 1;
   context.report("choosing", 0, steps);
   const TightGroups tight = co_await findTightGroups(context, survey);
@@ -131,15 +155,16 @@ Task<CountSearch> searchClusterCount(Context& context, const Points& all, const 
   for (const int count : counts) {
     context.report("choosing", sizeOf(search.counts) + 1, steps);
     const Matrix rows = survey.leading(points.size(), 8 + 2 * count);
-    const KMeansOptions options{count, 2, 10};
+    const KMeansOptions options{count, 2, 8};
     Ints groups = (co_await kMeans(context, rows, points.weights, options)).assignments;
     if (points.hasTerms()) {
-      co_await refine(context, points, groups, count, 4);
+      co_await refine(context, points, groups, count, 2);
+      co_await refineInFocus(context, points, groups, count, 1);
     }
     const Matrix links = co_await graph.links(context, groups, count);
     best = std::max(best, modularity(links, 1));
-    if (!search.add(count, modularity(links, points.hasVectors() ? 1 : resolutionFor(all.terms))))
-      break;
+    search.add(count, modularity(links, points.hasVectors() ? 1 : resolutionFor(all.terms)));
+    if (isPastBest(search)) break;
   }
   context.report("choosing", steps, steps);
 

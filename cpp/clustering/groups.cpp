@@ -227,7 +227,7 @@ int GroupLinks::merge(Ints& groups, int wanted, float leastCosine) {
   const int count = links_.rows;
   Ints into = sequence(count);
   const float leastReal =
-      std::clamp(sum(sizes_) / (12.0F * static_cast<float>(wanted)), 2.0F, 6.0F);
+      std::clamp(std::floor(sum(sizes_) / (12.0F * static_cast<float>(wanted))), 2.0F, 6.0F);
   bool keepsReal = false;
   // Minus half the mean squared distance between the members of the two.
   const auto affinity = [&](int a, int b) {

@@ -20,8 +20,7 @@ constexpr float kInverseE = 1 / std::numbers::e_v<float>;
 constexpr int kBatches = 32;
 /// A run ends when fewer than one row in this many moves.
 constexpr int kSettledRows = 200;
-constexpr int kFocusRounds = 3;
-constexpr int kFocusPasses = 4;
+constexpr int kFocusPasses = 3;
 
 /// Takes the mean from `scores`, and returns the sum of their squares.
 float centre(std::span<float> scores) {
@@ -161,11 +160,12 @@ Task<> refine(Context& context, const Points& points, Ints& assignments, int clu
   return refineByInformation(context, points, points.terms, assignments, clusters, passes);
 }
 
-Task<> refineInFocus(Context& context, const Points& points, Ints& assignments, int clusters) {
+Task<> refineInFocus(Context& context, const Points& points, Ints& assignments, int clusters,
+                     int rounds) {
   const Ints counts = columnCounts(points.terms);
   const Floats uses(counts.begin(), counts.end());
   SparseMatrix terms = points.terms;
-  for (int round = 0; round < kFocusRounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     Matrix sums(terms.columns, clusters);
     for (int row = 0; row < terms.rows; ++row) {
       for (const int term : terms.row(row).indices) ++sums(term, assignments[row]);

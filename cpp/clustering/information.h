@@ -47,7 +47,8 @@ Task<> refineByInformation(Context& context, const Points& points, const SparseM
 /// That on the points' own terms, or `refineByCentres` where they have none.
 Task<> refine(Context& context, const Points& points, Ints& assignments, int clusters, int passes);
 
-/// A few rounds of that, each with the terms weighted by `focusOf` the clusters so far.
-Task<> refineInFocus(Context& context, const Points& points, Ints& assignments, int clusters);
+/// Rounds of that, each with the terms weighted by `focusOf` the clusters so far.
+Task<> refineInFocus(Context& context, const Points& points, Ints& assignments, int clusters,
+                     int rounds = 3);
 
 }  // namespace shelfwise

@@ -13,15 +13,15 @@ namespace {
 constexpr int kMostParts = 40;
 constexpr int kPasses = 4;
 /// Groups whose centres have this cosine are of one subject.
-constexpr float kSameSubject = 0.4F;
+constexpr float kSameSubject = 0.3F;
 /// The members' cosines to the old centres are at most this share of those to their own.
 constexpr float kMostResemblance = 0.75F;
 /// Vectors have no rare terms to show, so they must differ more.
 constexpr float kMostResemblanceOfVectors = 0.45F;
 /// A term is new if it is this many times as common as it was.
-constexpr float kBurst = 4;
+constexpr float kBurst = 3;
 /// New terms give at least this share of the cosines within a new group.
-constexpr float kLeastNovelty = 0.4F;
+constexpr float kLeastNovelty = 0.3F;
 
 class NewGroups {
  public:
@@ -32,6 +32,7 @@ class NewGroups {
         arrivals_(static_cast<float>(arrivals)),
         members_(sum(centres.sizes())),
         least_(std::clamp(members_ / static_cast<float>(centres.sizes().size()) / 10, 5.0F, 12.0F)),
+        uses_(columnCounts(points.terms)),
         groups_(points.size(), -1) {}
 
   Task<Ints> find(int most) {
@@ -39,12 +40,13 @@ class NewGroups {
     const Placement old = co_await centres_.place(context_, points_, groups_, all);
     nearest_ = old.nearest;
     co_await start();
-    for (int round = 0; round < 2 && count_ > 0; ++round) {
-      count_ = (co_await GroupLinks::of(context_, points_, groups_, count_))
-                   .merge(groups_, 1, kSameSubject);
-      co_await gather();
-      keepBest(most);
-    }
+    // The parts of old subjects go first, or they would draw the new ones into them.
+    keepBest(kMostParts, least_ / 2);
+    if (count_ == 0) co_return groups_;
+    count_ = (co_await GroupLinks::of(context_, points_, groups_, count_))
+                 .merge(groups_, 1, kSameSubject);
+    co_await gather();
+    keepBest(most, least_);
     co_return groups_;
   }
 
@@ -84,13 +86,11 @@ class NewGroups {
   float noveltyOf(const Ints& rows) const {
     Floats sums(points_.terms.columns);
     Floats squares(sums.size());
-    Floats uses(sums.size());
     for (const int row : rows) {
       const SparseRow terms = points_.terms.row(row);
       for (int at = 0; at < terms.size(); ++at) {
         sums[terms.indices[at]] += terms.values[at];
         squares[terms.indices[at]] += terms.values[at] * terms.values[at];
-        ++uses[terms.indices[at]];
       }
     }
     float novel = 0;
@@ -99,28 +99,28 @@ class NewGroups {
       const float pairs = sums[term] * sums[term] - squares[term];
       const float expected = (centres_.uses()[term] + 1) * arrivals_ / members_;
       total += pairs;
-      if (uses[term] > 2 + kBurst * expected) novel += pairs;
+      if (static_cast<float>(uses_[term]) > 2 + kBurst * expected) novel += pairs;
     }
     return novel / total;
   }
 
-  bool isNew(const Ints& rows) const {
+  bool isNew(const Ints& rows, float least) const {
     float own = 0;
     float old = 0;
     for (const int row : rows) own += cosines_[row], old += nearest_[row];
-    if (static_cast<float>(rows.size()) < least_ || old > kMostResemblance * own) return false;
+    if (static_cast<float>(rows.size()) < least || old > kMostResemblance * own) return false;
     if (points_.vectorShare >= 0.5F && old < kMostResemblanceOfVectors * own) return true;
     return noveltyOf(rows) >= kLeastNovelty;
   }
 
-  void keepBest(int most) {
+  void keepBest(int most, float least) {
     std::vector<Ints> members(count_);
     for (int row = 0; row < points_.size(); ++row) {
       if (groups_[row] >= 0) members[groups_[row]].push_back(row);
     }
     Floats sizes;
     for (const Ints& rows : members)
-      sizes.push_back(isNew(rows) ? static_cast<float>(rows.size()) : kNoScore);
+      sizes.push_back(isNew(rows, least) ? static_cast<float>(rows.size()) : kNoScore);
     std::ranges::fill(groups_, -1);
     count_ = 0;
     for (const int group : topK(sizes, most)) {
@@ -136,6 +136,7 @@ class NewGroups {
   float members_;
   /// The least size of a new group.
   float least_;
+  Ints uses_;
   Ints groups_;
   int count_ = 0;
   /// Each point's cosine to the nearest old centre, and to its group.

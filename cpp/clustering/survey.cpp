@@ -66,7 +66,7 @@ double surveyBytes(int points, int entries, int terms, int dimensions, int clust
   const double parts = std::min(drawn / 2, clusters + 300.0);
   const double used = std::min<double>(terms, 20 * std::sqrt(drawn * perPoint)) + directions;
   const double paired = dimensions > 0 ? std::min(drawn, 2000.0) : 0;
-  const double search = 8 * parts * (used + parts) + 4 * paired * paired;
+  const double search = 12 * parts * (used + parts) + 4 * paired * paired;
   return sample + std::max({reduction, search, 12.0 * (terms + dimensions) * (clusters + 4)});
 }
 

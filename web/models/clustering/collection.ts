@@ -120,9 +120,9 @@ export async function collect(
 
   const rows = rowsOf(documents, dimensions, readsText ? learnt : undefined);
   const copyOf = training.rowOf.map((row) => training.documents[row]);
-  // The heights of a tree are those of the vectors as they are given.
-  const pointsAt = (share: number) =>
-    run.call("makePoints", rows, copyOf, method !== "agglomerative", share);
+  // The heights of a tree of vectors are those of the vectors as they are given.
+  const centres = method !== "agglomerative" || readsText;
+  const pointsAt = (share: number) => run.call("makePoints", rows, copyOf, centres, share);
   let share = terms > 0 && dimensions > 0 ? (vectorShare ?? 0) : undefined;
   if (share === 0) {
     const survey = run.call(

@@ -68,7 +68,10 @@ async function widen(run: Run, { reader, centres }: Centres, documents: CheckedD
   if (!space) return { reader, centres };
   const { vocabulary: grown, corpus } = await growVocabulary(run, space.vocabulary, documents);
   const { words, tags } = space.vocabulary;
-  const used = { words: sharedTerms(corpus.words), tags: sharedTerms(corpus.tags) };
+  const used = {
+    words: sharedTerms(corpus.words).fill(1, 0, words.length),
+    tags: sharedTerms(corpus.tags).fill(1, 0, tags.length),
+  };
   const { vocabulary } = grown.keeping(used, { words: words.length, tags: tags.length });
   const wider = new FeatureSpace(vocabulary, space.features, space.tagWeight);
   const columns = Int32Array.from(space.names.keys());

@@ -7,9 +7,12 @@ const LEAST_DOCUMENTS = 5;
  * strays hardly move, to about the 3% that lie this many times as far below the median.
  */
 const QUANTILE = 0.12;
-const REACH = 1.75;
+const REACH = 1.7;
 /** As shares of the median: what is always an outlier, and what never is. */
 const [ALWAYS, NEVER] = [0.15, 0.7];
+
+/** A member's own words were counted when the vocabulary was chosen, and a new document's were not. */
+export const NEW_ALLOWANCE = 0.85;
 
 export interface FitScale {
   /** A document that fits no better than this is an outlier. Below 0, none is. */

@@ -20,6 +20,7 @@ import { MOST_WAITING, openClusters, reduced } from "./emergence.js";
 import { partOf } from "./file.js";
 import { fingerprintsOf, keyOf } from "./fingerprints.js";
 import { joinTerms } from "./labels.js";
+import { NEW_ALLOWANCE } from "./outliers.js";
 import { type Carried, Standing } from "./previous.js";
 import type { ClusterState } from "./state.js";
 
@@ -258,7 +259,9 @@ export class StoredClusters extends StoredModel {
         score: scores[at],
         fit: hasAnything ? fits[at] : Infinity,
         outlier:
-          index >= 0 ? this.#outliers.has(ids[index]) : hasAnything && fits[at] <= scale.least,
+          index >= 0
+            ? this.#outliers.has(ids[index])
+            : hasAnything && fits[at] <= NEW_ALLOWANCE * scale.least,
       };
     });
     return { placed, fingerprints };

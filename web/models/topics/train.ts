@@ -7,7 +7,14 @@ import { LIMITS } from "../../core/limits.js";
 import { oneOf, optionsOf, parseOptions, whole } from "../../core/options.js";
 import { type FeatureSpace, tagWeightOption, textOptions } from "../../text/index.js";
 import type { Run } from "../../wasm/run.js";
-import { emptyRows, hasTags, learnBags, tokensIn, wordsOrTags } from "../text/terms.js";
+import {
+  emptyRows,
+  hasTags,
+  learnBags,
+  tokensIn,
+  withExcerpts,
+  wordsOrTags,
+} from "../text/index.js";
 import { labelTopics, rankedTerms } from "./describe.js";
 import {
   fitLda,
@@ -91,25 +98,26 @@ export async function trainTopics(
   }
   requireContent(documents);
   const ids = documentIds(documents);
-  const { space, bags, training, report: text } = await learnBags(run, documents, settings);
+  const { space, corpus, bags, training, report: text } = await learnBags(run, documents, settings);
   if (bags.counts.columns === 0 && documents.some(({ vector }) => vector)) {
     throw new ShelfwiseError(
       "invalid-input",
       "Topics are made of words and tags, and these documents have only vectors. Use clusterDocuments.",
     );
   }
+  const rows = await withExcerpts(run, space, corpus, training);
   const isNmf = settings.method === "nmf";
-  (isNmf ? reserveNmf : reserveLda)(run, training.bags, settings.topics ?? 2);
+  (isNmf ? reserveNmf : reserveLda)(run, rows, settings.topics ?? 2);
 
   const seeds = new Seeds(space, settings.seeds, "topic");
   const { topics, choice, iterations, ...start } = await (earlier
-    ? startFrom(run, earlier, space, training.bags, settings)
-    : startAfresh(run, training.bags, seeds, settings));
+    ? startFrom(run, earlier, space, rows, settings)
+    : startAfresh(run, rows, seeds, settings));
   const snapshot = preview && run.wantsProgress ? watchTopics(run, space, preview) : undefined;
   const sampler = { ...settings, iterations: settings.iterations ?? iterations };
   const fit = await (isNmf
-    ? fitNmf(run, training.bags, topics, settings, start)
-    : fitLda(run, training.bags, topics, sampler, { ...start, seeds: seeds.terms(), snapshot }));
+    ? fitNmf(run, rows, topics, settings, start)
+    : fitLda(run, rows, topics, sampler, { ...start, seeds: seeds.terms(), snapshot }));
   const { model } = fit;
 
   const topicTerms = run.call("topicTermsOf", model);
@@ -123,7 +131,8 @@ export async function trainTopics(
       rankedTerms(run, space, topicTerms, { count: 10 }),
     );
   const originals = Array.from(training.documents, (document) => documents[document]);
-  const labels = await labelTopics(run, space, fit, originals, earlier?.labels);
+  const own = { model, mixtures: run.call("selectMixtures", fit.mixtures, [...originals.keys()]) };
+  const labels = await labelTopics(run, space, own, originals, earlier?.labels);
   const times = timesOf(run, documents);
 
   const report: TopicReport = {
