@@ -15,13 +15,15 @@ constexpr int kPasses = 4;
 /// Groups whose centres have this cosine are of one subject.
 constexpr float kSameSubject = 0.3F;
 /// The members' cosines to the old centres are at most this share of those to their own.
-constexpr float kMostResemblance = 0.75F;
+constexpr float kMostResemblance = 0.8F;
 /// Vectors have no rare terms to show, so they must differ more.
 constexpr float kMostResemblanceOfVectors = 0.45F;
 /// A term is new if it is this many times as common as it was.
 constexpr float kBurst = 3;
 /// New terms give at least this share of the cosines within a new group.
-constexpr float kLeastNovelty = 0.3F;
+constexpr float kLeastNovelty = 0.22F;
+/// A group that has proved new wins close calls, since its centre comes from fewer documents.
+constexpr float kEdge = 1.12F;
 
 class NewGroups {
  public:
@@ -45,8 +47,9 @@ class NewGroups {
     if (count_ == 0) co_return groups_;
     count_ = (co_await GroupLinks::of(context_, points_, groups_, count_))
                  .merge(groups_, 1, kSameSubject);
-    co_await gather();
+    co_await gather(1);
     keepBest(most, least_);
+    co_await gather(kEdge, 1);
     co_return groups_;
   }
 
@@ -60,12 +63,13 @@ class NewGroups {
     const KMeansOptions options{count_, 3, 10};
     const KMeansResult parts = co_await kMeans(context_, some.rows(), some.weights, options);
     for (int i = 0; i < some.size(); ++i) groups_[rows[i]] = parts.assignments[i];
-    co_await gather();
+    co_await gather(1);
   }
 
-  /// Each point joins the nearest group, unless an old centre is nearer.
-  Task<> gather() {
-    for (int pass = 0; pass < kPasses && count_ > 0; ++pass) {
+  /// Each point joins the nearest group, unless its cosine to an old centre is `edge` times as
+  /// large.
+  Task<> gather(float edge, int passes = kPasses) {
+    for (int pass = 0; pass < passes && count_ > 0; ++pass) {
       const GroupSums sums(points_, groups_, count_);
       Ints next(points_.size());
       cosines_.resize(points_.size());
@@ -74,7 +78,7 @@ class NewGroups {
         for (int row = begin; row < end; ++row) {
           const int best = largestAt(scores.row(row - begin).first(count_));
           cosines_[row] = scores(row - begin, best);
-          next[row] = cosines_[row] > nearest_[row] ? best : -1;
+          next[row] = edge * cosines_[row] > nearest_[row] ? best : -1;
         }
       };
       co_await context_.forRanges(points_.size(), points_.rows().work(count_), choose);

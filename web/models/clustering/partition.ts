@@ -10,6 +10,7 @@ import { fitLda, fitNmf, reserveLda, reserveNmf } from "../topics/methods.js";
 import type { Seeds } from "../topics/seeds.js";
 import type { Collection } from "./collection.js";
 import { LINKAGES, type Settings } from "./options.js";
+import { asPhase } from "./phase.js";
 import { buildTree } from "./tree.js";
 
 const MOST_CHOSEN = 1000;
@@ -139,9 +140,7 @@ export class Partitioner {
       const draw = () => run.task("survey", this.collection.points, least);
       const isFirst = !this.#survey && this.settings.method === "auto";
       this.#survey = {
-        handle: await (isFirst
-          ? draw()
-          : run.during({ phase: "surveying", done: 1, total: 1 }, draw)),
+        handle: await (isFirst ? draw() : asPhase(run, "surveying", draw)),
         least,
       };
     }

@@ -14,6 +14,7 @@ import { type Readable, describeClusters } from "./labels.js";
 import { type Settings, settle } from "./options.js";
 import { scaleOf } from "./outliers.js";
 import { type Partition, Partitioner } from "./partition.js";
+import { asPhase } from "./phase.js";
 import { type Carried, Standing, inherit, keepClusters, matchIds, numbered } from "./previous.js";
 import { StoredClusters } from "./stored.js";
 
@@ -121,8 +122,10 @@ async function readableOf(
       counts: features === "words" ? bags.counts : undefined,
     };
   const settings = { ...vocabulary.settings, minDocuments: text.minDocuments, pairs: false };
-  const progress = { phase: "labelling", done: 1, total: 1 };
-  return { documents, ...(await run.during(progress, () => learnText(run, documents, settings))) };
+  return {
+    documents,
+    ...(await asPhase(run, "labelling", () => learnText(run, documents, settings))),
+  };
 }
 
 async function cluster(
