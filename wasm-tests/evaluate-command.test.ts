@@ -90,6 +90,7 @@ it.each([
   ["ratings.csv --linkage ward", "--linkage does not apply"],
   ["ratings.csv --methods ease --factors 8", "--factors does not apply"],
   ["ratings.csv --split users --negatives 9", 'no option "negatives"'],
+  ["posts.csv --methods lda,ease", "Recommenders need a log"],
   ["posts.csv --cutoffs 5", "--cutoffs does not apply"],
   ["train.csv --test test.csv -o test.csv", "would replace the input"],
 ])("refuses %s", (line, message) => {

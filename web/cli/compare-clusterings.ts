@@ -6,6 +6,7 @@ import { type ComparisonTable, counted, seeds } from "./compare-table.js";
 import { type Values, runOptions } from "./flags.js";
 
 const REPEATS = 5;
+const HINT = " Recommenders need a log, or --split history-trials.";
 
 export async function ofClusterings(items: FileDocument[], values: Values, flags: Values) {
   const labelled = items.flatMap(({ label, ...document }) =>
@@ -18,7 +19,11 @@ export async function ofClusterings(items: FileDocument[], values: Values, flags
   }
   const { features, ...settings } = flags;
   const json = await compareClusterings(labelled, {
-    methods: swept(entriesOf(values.methods ?? CLUSTER_METHODS), settings, clusterOptionNames),
+    methods: swept(
+      entriesOf(values.methods ?? CLUSTER_METHODS, CLUSTER_METHODS, HINT),
+      settings,
+      (method) => clusterOptionNames(method) ?? [],
+    ),
     features: features === undefined ? undefined : [features].flat(),
     repeats: (values.repeats ?? REPEATS) as number,
     ...runOptions(values),

@@ -7,7 +7,7 @@ import {
   compareRecommenders,
 } from "shelfwise/evaluate";
 import { Material, chooseSplit, protocolOf } from "../evaluate/protocols.js";
-import { METHODS } from "../models/recommenders/registry.js";
+import { METHODS, METHOD_NAMES } from "../models/recommenders/registry.js";
 import { commonOptions } from "../models/recommenders/train/choose-method.js";
 import { entriesOf, fixedSettings, swept } from "./compare-sweeps.js";
 import { type ComparisonTable, type Score, counted, seeds } from "./compare-table.js";
@@ -38,16 +38,13 @@ const HELD_OUT: Record<SplitName, string> = {
 };
 
 /** The options that a method takes on this kind of data. */
-function optionNames(method: string, reads: string): string[] | undefined {
-  if (method === "trending") return [];
+function optionNames(method: string, reads: string): string[] {
+  if (method === "trending" || method === "popularity") return [];
   const rows = METHODS.filter(({ name }) => name === method);
-  const row = rows.find((each) => each.reads === reads) ?? rows.at(0);
-  return (
-    row && [
-      ...Object.keys(row.options),
-      ...(method === "popularity" ? [] : Object.keys(commonOptions)),
-    ]
-  );
+  return Object.keys({
+    ...(rows.find((row) => row.reads === reads) ?? rows[0]).options,
+    ...commonOptions,
+  });
 }
 
 /** The measures that each protocol's papers report. */
@@ -106,7 +103,7 @@ export async function ofRecommenders(data: RecommenderData, values: Values, flag
   const hasFolds = protocol.takes.includes("folds");
   const hasLog = split !== "history-trials";
   const reads = hasLog ? (material.items.length > 0 ? "both" : "interactions") : "items";
-  const json = await compareRecommenders(data, {
+  const json = await compareRecommenders({ interactions: material.log, items: material.items }, {
     ...(hasFolds && { folds: RUNS }),
     ...own,
     minRating,
@@ -115,8 +112,10 @@ export async function ofRecommenders(data: RecommenderData, values: Values, flag
     repeats: (values.repeats ?? (hasFolds && own.folds !== 1 ? 1 : RUNS)) as number,
     // Among a hundred items, every list of a hundred is a hit.
     cutoffs: (values.cutoffs ?? (own.negatives ? [10] : undefined)) as number[] | undefined,
-    methods: swept(entriesOf(values.methods ?? protocol.methods), flags, (method) =>
-      optionNames(method, reads),
+    methods: swept(
+      entriesOf(values.methods ?? protocol.methods, [...METHOD_NAMES, "trending"]),
+      flags,
+      (method) => optionNames(method, reads),
     ),
     ...runOptions(values),
   } as RecommenderComparisonOptions);

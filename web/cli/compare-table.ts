@@ -28,7 +28,8 @@ export const counted = (count: number, noun: string) =>
 export const seeds = ({ seed, repeats }: { seed: number; repeats: number }) =>
   repeats > 1 ? `Seeds ${seed} to ${seed + repeats - 1}.` : `Seed ${seed}.`;
 
-const spread = ({ runs = [], standardError }: Score) => (runs.length > 1 ? spreadOf(runs) : standardError);
+const spread = ({ runs = [], standardError }: Score) =>
+  runs.length > 1 ? spreadOf(runs) : standardError;
 
 /** Enough decimals that a small number is not shown as 0. */
 const shown = (value: number) => value.toFixed(value > 0 && value < 0.0995 ? 4 : 3);
@@ -36,11 +37,12 @@ const shown = (value: number) => value.toFixed(value > 0 && value < 0.0995 ? 4 :
 function verdictLine({ names, verdict }: ComparisonTable): string[] {
   const { metric, winner, withinChance, lead, margin } = verdict;
   if (names.length < 2) return [];
-  if (margin === undefined) return ["One run cannot tell a lead from chance: add --repeats."];
+  if (margin === undefined)
+    return ["No winner: one run, or one user, cannot tell a lead from chance."];
   const gap = `${shown(lead)} ahead of ${names[1]}, where chance allows ${shown(margin)}`;
   if (winner) return [`The winner is ${winner}, by ${metric}: ${gap} (paired t-test, 95%).`];
   return [
-    `No winner by ${metric}: the lead of ${names[0]} is within chance over ${withinChance.join("; ")} (paired t-test, 95%).`,
+    `No winner by ${metric}: the lead of ${names[0]} over ${withinChance.join(", ")} is within chance (paired t-test, 95%).`,
   ];
 }
 
@@ -70,7 +72,10 @@ function gridOf({ rows }: ComparisonTable) {
     seconds: seconds.toFixed(2),
   }));
   const labels = Object.keys(rows.at(0)?.labels ?? {}).length;
-  const lines = [Object.keys(cells.at(0) ?? {}), ...cells.map((row) => Object.values(row).map(printable))];
+  const lines = [
+    Object.keys(cells.at(0) ?? {}),
+    ...cells.map((row) => Object.values(row).map(printable)),
+  ];
   return { cells, labels, lines };
 }
 
@@ -99,7 +104,8 @@ export function toRows({ rows, design, names, verdict }: ComparisonTable): Row[]
 }
 
 /** Marks that could start a link, HTML, emphasis, code, maths or a new cell. */
-const inMarkdown = (text: string) => text.replace(/[\\`*_[\]<>|&~$#!]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
+const inMarkdown = (text: string) =>
+  text.replace(/[\\`*_[\]<>|&~$#!]|:(?=\/\/)|(?<=www)\./gi, "\\$&");
 
 export function toMarkdown(table: ComparisonTable): string {
   const { labels, lines } = gridOf(table);
@@ -120,7 +126,8 @@ const LATEX: Record<string, string | undefined> = {
   "]": "{]}",
   "±": "$\\pm$",
 };
-const inLatex = (text: string) => text.replace(/[\\~^<>|[\]±&%$#_{}]/g, (mark) => LATEX[mark] ?? `\\${mark}`);
+const inLatex = (text: string) =>
+  text.replace(/[\\~^<>|[\]±&%$#_{}]/g, (mark) => LATEX[mark] ?? `\\${mark}`);
 
 /** Needs no package. */
 export function toLatex(table: ComparisonTable): string {

@@ -37,7 +37,6 @@ import {
   evaluationOf,
   scoresOf,
 } from "./recommenders.js";
-import { UserRows } from "./user-rows.js";
 import { type Verdict, named, verdictOf } from "./verdict.js";
 
 /** A method, or the baseline that gives everyone `recommender.trending()`. */
@@ -189,10 +188,13 @@ function planOf(data: RecommenderData, options?: RecommenderComparisonOptions) {
 
 function checkSplits(given: Split | readonly Split[]): Split[] {
   const splits = [given].flat();
-  if (splits.length > 0 && splits.every((each) => isRecord(each) && each.cases)) {
+  if (
+    splits.length > 0 &&
+    splits.every((each) => isRecord(each) && each.cases && Array.isArray(each.training))
+  ) {
     // Each case gets an owner, so that repeats do not count it as new evidence.
     return splits.map(({ training, cases }, fold) => ({
-      training: new UserRows(training).users.flat(),
+      training,
       cases: checkCases(cases).map(
         (each, index) =>
           Object.create(each, {

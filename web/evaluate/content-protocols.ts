@@ -32,7 +32,7 @@ function foldOf(
 /** In-matrix folds: each holds out a share of the pairs of every item that has more users than there are folds. */
 export function splitInMatrix(interactions: Log, options?: FoldOptions): Split[] {
   const { folds, minRating, seed } = parseOptions(optionsOf(foldEntries), options, "splitInMatrix");
-  const log = new UserRows(interactions, minRating);
+  const log = UserRows.read(interactions, minRating);
   const usersOf = new Map(log.items.map((item) => [item, [] as number[]]));
   log.users.forEach((rows, user) => {
     for (const { item } of log.likes(rows)) usersOf.get(item)?.push(user);
@@ -52,7 +52,7 @@ export function splitInMatrix(interactions: Log, options?: FoldOptions): Split[]
 /** Out-of-matrix folds: each holds out whole items, and its cases rank among those. Train with `items`. */
 export function splitOutOfMatrix(interactions: Log, options?: FoldOptions): Split[] {
   const settings = parseOptions(optionsOf(foldEntries), options, "splitOutOfMatrix");
-  const log = new UserRows(interactions, settings.minRating);
+  const log = UserRows.read(interactions, settings.minRating);
   const order = shuffled(log.items, randomBelow(settings.seed));
   return Array.from({ length: settings.folds }, (_, fold) => {
     const heldOut = new Set(order.filter((_, index) => index % settings.folds === fold));

@@ -18,13 +18,13 @@ export class Material {
   readonly test?: Log;
 
   constructor({ interactions, items }: RecommenderData, test?: Log, minRating?: number) {
-    this.log = new UserRows(interactions ?? [], minRating);
+    this.log = UserRows.read(interactions ?? [], minRating);
     this.items = listDocuments(items ?? [], "items") as DocumentInput[];
-    this.test = test && new UserRows(test).users.flat();
+    this.test = test && UserRows.read(test, this.log.minRating);
   }
 
   get rows(): Log {
-    if (this.log.size > 0) return this.log.users.flat();
+    if (this.log.size > 0) return this.log;
     throw new ShelfwiseError("invalid-input", "It needs a log of interactions.");
   }
 }
@@ -158,7 +158,7 @@ export function chooseSplit(
 ): SplitName {
   let name = asked as SplitName;
   if (asked === undefined) {
-    const first = suitsReplay(data) ? "replay" : timeless;
+    const first = suitsReplay(data) ? "replay" : canGive(data, timeless) ? timeless : "users";
     const order: SplitName[] = data.log.size > 0 ? [first, ...SPLIT_NAMES] : ["history-trials"];
     name =
       order.find((each) => options.every((option) => protocolOf(each).takes.includes(option))) ??

@@ -74,7 +74,7 @@ function sharedMarks(rows: unknown, field: "labels" | "tags"): Marks {
 }
 
 function fansOf(interactions: Iterable<Interaction> | InteractionColumns): Marks {
-  const log = new UserRows(interactions);
+  const log = UserRows.read(interactions);
   const fans: Marks = new Map(log.items.map((item) => [String(item), new Set()]));
   log.users.forEach((rows, user) => {
     for (const { item } of log.likes(rows)) fans.get(String(item))?.add(user);

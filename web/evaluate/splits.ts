@@ -49,7 +49,7 @@ export function splitByUsers(interactions: Log, options?: UserSplitOptions): Spl
   const maxUsers = v.optional(whole(1, LIMITS.users), 2000);
   const entries = { share: shareOption, maxUsers, targetShare: shareOption, ...splitEntries };
   const settings = parseOptions(optionsOf(entries), options, "splitByUsers");
-  const log = new UserRows(interactions, settings.minRating);
+  const log = UserRows.read(interactions, settings.minRating);
   const users = testableUsers(log, settings.seed);
   const count = Math.min(Math.ceil(settings.share * users.length), settings.maxUsers);
   return holdOut(log, users.slice(0, count), settings.seed, settings.targetShare);
@@ -58,7 +58,7 @@ export function splitByUsers(interactions: Log, options?: UserSplitOptions): Spl
 /** Splits as `splitByUsers` does, so that each user is held out in exactly one of the folds. */
 export function splitIntoFolds(interactions: Log, options?: FoldOptions): Split[] {
   const settings = parseOptions(optionsOf(foldEntries), options, "splitIntoFolds");
-  const log = new UserRows(interactions, settings.minRating);
+  const log = UserRows.read(interactions, settings.minRating);
   const users = testableUsers(log, settings.seed);
   return Array.from({ length: settings.folds }, (_, fold) => {
     const heldOut = users.filter((_, index) => index % settings.folds === fold);
@@ -78,7 +78,7 @@ export function splitLeaveOneOut(interactions: Log, options?: LeaveOneOutOptions
   const schema = optionsOf({ negatives: v.optional(whole(1, 10_000)), ...splitEntries });
   const { negatives, minRating, seed } = parseOptions(schema, options, "splitLeaveOneOut");
   const below = randomBelow(seed);
-  const log = new UserRows(interactions, minRating);
+  const log = UserRows.read(interactions, minRating);
   const cases: TestCase[] = [];
   const training = log.users.map((rows) => {
     const likes = log.likes(rows);
@@ -87,7 +87,11 @@ export function splitLeaveOneOut(interactions: Log, options?: LeaveOneOutOptions
     const ordered = latest.time !== undefined;
     const target = ordered ? latest : likes[below(likes.length)];
     const among = negatives && [target.item, ...sampleUnread(log.items, rows, negatives, below)];
-    cases.push({ ...caseOf(log, rows, [target]), ...(ordered && { ordered }), ...(among && { among }) });
+    cases.push({
+      ...caseOf(log, rows, [target]),
+      ...(ordered && { ordered }),
+      ...(among && { among }),
+    });
     return without(rows, [target]);
   });
   return splitOf(training, cases, "a user who has two items");
@@ -99,8 +103,8 @@ export function splitLeaveOneOut(interactions: Log, options?: LeaveOneOutOptions
  */
 export function splitAsGiven(training: Log, test: Log, options?: SplitOptions): Split {
   const { minRating, seed } = parseOptions(optionsOf(splitEntries), options, "splitAsGiven");
-  const log = new UserRows(training, minRating);
-  const later = new UserRows(test, minRating ?? log.minRating);
+  const log = UserRows.read(training, minRating);
+  const later = UserRows.read(test, minRating ?? log.minRating);
   const known = new Map(log.users.map((rows) => [String(rows[0].user), rows]));
   const below = randomBelow(seed);
   const cases = later.users.flatMap((rows) => {

@@ -28,7 +28,7 @@ type Settings = v.InferOutput<v.ObjectSchema<typeof timeEntries, undefined>>;
 
 /** The log, and the times of its test period. */
 function readPeriod(interactions: Log, { at, share, minRating }: Settings, owner: string) {
-  const log = new UserRows(interactions, minRating);
+  const log = UserRows.read(interactions, minRating);
   const { times } = log;
   if (!log.hasTimes) {
     throw new ShelfwiseError(

@@ -40,7 +40,15 @@ export class UserRows {
   /** Whether some pairs weigh more than others, or all weigh other than 1. */
   readonly isWeighted: boolean;
 
-  constructor(interactions: unknown, minRating?: number) {
+  /** A log that was read before is not read again. */
+  static read(interactions: unknown, minRating?: number): UserRows {
+    const isRead =
+      interactions instanceof UserRows &&
+      (minRating ?? interactions.minRating) === interactions.minRating;
+    return isRead ? interactions : new UserRows(interactions, minRating);
+  }
+
+  private constructor(interactions: unknown, minRating?: number) {
     const log = logOf(interactions);
     const [users, items] = [new IdTable(), new IdTable()];
     const ratings: number[] = [];
@@ -69,6 +77,10 @@ export class UserRows {
     this.isWeighted = this.users.some((rows) =>
       this.likes(rows).some(({ weight }) => weight !== 1),
     );
+  }
+
+  *[Symbol.iterator](): Iterator<Row> {
+    for (const rows of this.users) yield* rows;
   }
 
   get hasTimes(): boolean {

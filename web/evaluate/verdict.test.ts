@@ -32,6 +32,13 @@ it("names a winner between equals one time in twenty, and none after one run", (
 });
 
 it("takes no copy of a user's case for more evidence", () => {
+  const ofOneUser = [1, 0].map((score) => ({
+    name: "",
+    score,
+    byRun: [score, score],
+    byCase: [score, score],
+  }));
+  expect(verdictOf("", ofOneUser, ["u", "u"]).margin).toBeUndefined();
   const once = estimateOf([0, 1, 1]);
   expect(estimateOf([0, 1, 1, 0, 1, 1], [..."abcabc"]).standardError).toBeCloseTo(
     once.standardError,

@@ -25,7 +25,10 @@ export interface Contender {
 
 /** The 97.5% point of Student's t: from the table, and then Fisher's expansion. */
 function studentT(freedom: number): number {
-  return [12.706, 4.303, 3.182, 2.776][freedom - 1] ?? 1.96 + 2.372 / freedom + 2.822 / freedom ** 2 + 2.556 / freedom ** 3;
+  return (
+    [12.706, 4.303, 3.182, 2.776][freedom - 1] ??
+    1.96 + 2.372 / freedom + 2.822 / freedom ** 2 + 2.556 / freedom ** 3
+  );
 }
 
 function marginOf(first: number[] = [], second: number[] = [], owners: unknown[] = []): number[] {
@@ -35,12 +38,25 @@ function marginOf(first: number[] = [], second: number[] = [], owners: unknown[]
 }
 
 /** Chance enters by who was tested and by how training fell out, so a lead must pass a paired t-test over both. */
-export function verdictOf(metric: string, [best, ...rest]: Contender[], owners?: unknown[]): Verdict {
+export function verdictOf(
+  metric: string,
+  [best, ...rest]: Contender[],
+  owners?: unknown[],
+): Verdict {
   const gaps = rest.map(({ name, score, byRun, byCase }) => {
-    const margins = [...marginOf(best.byRun, byRun), ...marginOf(best.byCase, byCase, owners)];
-    return { name, lead: best.score - score, margin: margins.length > 0 ? Math.max(...margins) : undefined };
+    const ofCases = marginOf(best.byCase, byCase, owners);
+    // Repeats on one user are no evidence of any other.
+    const margins =
+      byCase && ofCases.length === 0 ? [] : [...marginOf(best.byRun, byRun), ...ofCases];
+    return {
+      name,
+      lead: best.score - score,
+      margin: margins.length > 0 ? Math.max(...margins) : undefined,
+    };
   });
-  const withinChance = gaps.filter(({ lead, margin = Infinity }) => lead <= margin).map(({ name }) => name);
+  const withinChance = gaps
+    .filter(({ lead, margin = Infinity }) => lead <= margin)
+    .map(({ name }) => name);
   const winner = rest.length > 0 && withinChance.length === 0 ? best.name : undefined;
   return { metric, winner, withinChance, lead: gaps[0]?.lead ?? 0, margin: gaps[0]?.margin };
 }
@@ -62,8 +78,12 @@ function settingsOf(options: object, prefix = ""): string[] {
 export function named<Entry extends { method: string }>(entries: Entry[]): Map<string, Entry> {
   return new Map(
     entries.map((entry) => {
-      const rivals = entries.filter(({ method }) => method === entry.method).map((each) => settingsOf(each));
-      const own = settingsOf(entry).filter((setting) => !rivals.every((all) => all.includes(setting)));
+      const rivals = entries
+        .filter(({ method }) => method === entry.method)
+        .map((each) => settingsOf(each));
+      const own = settingsOf(entry).filter(
+        (setting) => !rivals.every((all) => all.includes(setting)),
+      );
       return [[entry.method, ...own.sort()].join(" "), entry];
     }),
   );
