@@ -197,7 +197,9 @@ export const rows = [
     { method: "mult-dae" },
   ]),
   leaveOneOut("ncf-plain", [{ method: "ncf" }]),
-  leaveOneOut("ncf-pre-trained", [{ method: "ncf", pretrainingEpochs: 4 }]),
+  leaveOneOut("ncf-pre-trained", [
+    { method: "ncf", pretrainingEpochs: 3, epochs: 6, validation: 0 },
+  ]),
   leaveOneOut("cdae", [{ method: "cdae" }]),
   ...SOURCE_FORMS.map(besideSource),
   epochCost,

@@ -57,6 +57,12 @@ Weights initialWeights(const SparseMatrix& interactions, const AutoencoderOption
   return weights;
 }
 
+Floats allButOne(int rows, int spared) {
+  Floats strengths(rows, 1);
+  strengths[spared] = 0;
+  return strengths;
+}
+
 /// Dense layers are packed once for each piece, so they need longer pieces than a table does.
 int pieceRowsFor(int batchRows, bool hasDenseLayers) {
   return hasDenseLayers ? roundUp(std::max(32, pieceCount(batchRows, 8))) : 8;
@@ -77,7 +83,7 @@ AutoencoderNetwork::AutoencoderNetwork(const Log& log, const AutoencoderOptions&
                batchRows_),
       decoder_(decoderLayers(), options.latent, Activation::kNone, batchRows_),
       losses_(batchRows_),
-      tableLearner_(weights.tables[0], targets_.columns),
+      tableLearner_(weights.tables[0], allButOne(weights.tables[0].rows, targets_.columns)),
       encoderLearner_(encoderLayers(), pieceCount(batchRows_, pieceRows_)),
       decoderLearner_(decoderLayers(), pieceCount(batchRows_, pieceRows_)),
       outputLearner_(weights.layers.back(), targets_, {options.likelihood, options.positiveWeight},

@@ -10,7 +10,8 @@ namespace shelfwise::neural {
 void TableLearner::moveRow(int row, std::span<const float> gradient, float byBias,
                            const Step& step) {
   if (!biases_.empty()) step.move(biases_.subspan(row, 1), {&byBias, 1}, 0);
-  step.move(table_.row(row), gradient, row == biasRow_ ? 0 : step.penaltySince(movedAt_[row]));
+  step.move(table_.row(row), gradient,
+            (strengths_.empty() ? 1 : strengths_[row]) * step.penaltySince(movedAt_[row]));
   movedAt_[row] = step.to;
 }
 

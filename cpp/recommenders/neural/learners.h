@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/sparse_matrix.h"
@@ -15,11 +16,11 @@ inline int pieceCount(int count, int pieceSize) { return (count + pieceSize - 1)
 // they are made, while they and their weights are in the cache.
 
 /// Learns a table of which a step uses only some rows: a first layer, or embeddings. A row takes
-/// the penalty of the steps that it sat out when it is next used, so every row pays the same.
+/// the penalty of the steps that it sat out when it is next used.
 class TableLearner {
  public:
-  /// `biasRow` has no penalty.
-  explicit TableLearner(Matrix& table, int biasRow = -1) : table_(table), biasRow_(biasRow) {}
+  /// Row i's penalty is `strengths[i]` times the usual.
+  TableLearner(Matrix& table, Floats strengths) : table_(table), strengths_(std::move(strengths)) {}
   /// For a layer whose units are used as rows, each with its bias.
   explicit TableLearner(Layer& layer) : table_(layer.weights), biases_(layer.bias) {}
 
@@ -33,7 +34,7 @@ class TableLearner {
  private:
   Matrix& table_;
   std::span<float> biases_;
-  int biasRow_ = -1;
+  Floats strengths_;
   std::vector<double> movedAt_;
 };
 

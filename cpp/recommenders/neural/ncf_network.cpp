@@ -31,6 +31,21 @@ Weights initialWeights(const SparseMatrix& interactions, const NcfOptions& optio
   return weights;
 }
 
+Ints rowLengths(const SparseMatrix& matrix) {
+  Ints lengths(matrix.rows);
+  for (int row = 0; row < matrix.rows; ++row) lengths[row] = matrix.row(row).size();
+  return lengths;
+}
+
+/// How many samples each row is in, over the mean. Negatives fall about evenly on all rows.
+Floats usage(const Ints& pairs, int negatives) {
+  const double mean = std::accumulate(pairs.begin(), pairs.end(), 0.0) / sizeOf(pairs);
+  Floats shares;
+  for (const int count : pairs)
+    shares.push_back(static_cast<float>((count / mean + negatives) / (1 + negatives)));
+  return shares;
+}
+
 /// y = factor · x
 void assignScaled(std::span<float> y, float factor, std::span<const float> x) {
   for (int i = 0; i < sizeOf(y); ++i) y[i] = factor * x[i];
@@ -76,8 +91,8 @@ NcfNetwork::NcfNetwork(const Log& log, const NcfOptions& options, int batchSize,
       userGradients_(batchPairs_, weights.tables[kUserTable].columns),
       itemGradients_(sizeOf(sampleWeights_), userGradients_.columns),
       tower_(weights.layers, options.hidden.front(), Activation::kRelu, itemGradients_.rows),
-      userLearner_(weights.tables[kUserTable]),
-      itemLearner_(weights.tables[kItemTable]),
+      userLearner_(weights.tables[kUserTable], usage(rowLengths(pairs_), 0)),
+      itemLearner_(weights.tables[kItemTable], usage(columnCounts(pairs_), options.negatives)),
       towerLearner_(weights.layers, pieceCount(batchPairs_, piecePairs_)) {
   for (int user = 0; user < pairs_.rows; ++user) {
     std::fill_n(userOfPair_.begin() + pairs_.offsets[user], pairs_.row(user).size(), user);

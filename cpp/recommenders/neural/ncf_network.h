@@ -21,6 +21,9 @@ struct NcfOptions {
 ///   c · log(1 + e^−logit) + Σ log(1 + e^logit) over its negatives,
 /// where c is its confidence. In pre-training, the product and the tower each have that loss on
 /// their own.
+///
+/// A user's or an item's vector is penalised in proportion to the samples that it is in:
+/// ½ λ · s · |vector|², with s = 1 on average. One λ for all would flatten short histories.
 class NcfNetwork final : public Network {
  public:
   NcfNetwork(const Log& log, const NcfOptions& options, int batchSize, Random random);

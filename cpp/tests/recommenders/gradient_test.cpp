@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "kernels/vector.h"
@@ -26,12 +27,16 @@ SparseMatrix smallLog() {
 
 constexpr float kDecay = 0.7F;
 
-/// ½ λ · |weights|², as documented: all of the tables but the autoencoders' bias row, and no bias.
-double penaltyOf(const Weights& weights, int biasRow) {
+/// The documented strength of the penalty on a row of a table.
+using Strength = std::function<double(int table, int row)>;
+
+/// ½ λ · |weights|², and nothing on a bias.
+double penaltyOf(const Weights& weights, const Strength& strength) {
   double squares = 0;
-  for (const Matrix& table : weights.tables) {
-    squares += dot(table.values, table.values);
-    if (biasRow >= 0) squares -= dot(table.row(biasRow), table.row(biasRow));
+  for (int i = 0; i < sizeOf(weights.tables); ++i) {
+    const Matrix& table = weights.tables[i];
+    for (int row = 0; row < table.rows; ++row)
+      squares += strength(i, row) * dot(table.row(row), table.row(row));
   }
   for (const Layer& layer : weights.layers)
     squares += dot(layer.weights.values, layer.weights.values);
@@ -45,7 +50,7 @@ double lossOf(Network& network, double epoch, Move move) {
   return network.learn(context, sequence(network.examples()), step).finish();
 }
 
-void checkGradients(Network& network, double epoch, float step, int biasRow = -1) {
+void checkGradients(Network& network, double epoch, float step, const Strength& strength) {
   std::map<const float*, float> gradients;
   lossOf(network, epoch, [&](std::span<float> weights, std::span<const float> by, float penalty) {
     for (int i = 0; i < sizeOf(weights); ++i) {
@@ -55,7 +60,7 @@ void checkGradients(Network& network, double epoch, float step, int biasRow = -1
   const auto stay = [](std::span<float> /*weights*/, std::span<const float> /*by*/,
                        float /*penalty*/) {};
   const auto objective = [&] {
-    return lossOf(network, epoch, stay) + penaltyOf(network.weights, biasRow);
+    return lossOf(network, epoch, stay) + penaltyOf(network.weights, strength);
   };
 
   double squaredError = 0;
@@ -92,7 +97,8 @@ TEST_CASE("each autoencoder's gradient matches finite differences, whole and sam
           const AutoencoderOptions options{kind == 0, kind == 2, hidden,  3,    likelihood, 2,
                                            0.25F,     true,      samples, 0.3F, 0};
           AutoencoderNetwork network(log, options, 100, Random(2));
-          checkGradients(network, 1, 1e-2F, 9);
+          checkGradients(network, 1, 1e-2F,
+                         [](int /*table*/, int row) { return row == 9 ? 0 : 1; });
         }
       }
     }
@@ -108,7 +114,11 @@ TEST_CASE("NCF's gradient matches finite differences, joined and in pre-training
     for (const auto array : network.weights.arrays()) {
       for (float& weight : array) weight = 0.6F * random.normal();
     }
-    checkGradients(network, epoch, 1e-3F);
+    checkGradients(network, epoch, 1e-3F, [&](int table, int row) {
+      const double pairs = log.sets.entries();
+      return table == 0 ? log.row(row).size() / (pairs / 6)
+                        : (columnCounts(log.sets)[row] / (pairs / 9) + 2) / 3;
+    });
   }
 }
 

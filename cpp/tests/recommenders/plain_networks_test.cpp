@@ -214,8 +214,14 @@ TEST_CASE("NCF scores a known user with their own vector, as He et al. do") {
   std::ranges::fill(network->weights.layers[0].bias, 0.3F);
   const auto model = checkBeside(std::move(network), neuMf, [](const Arrays& weights) {
     double loss = 0;
-    for (const int array : {0, 1, 2, 4})
+    for (const int array : {0, 2, 4})
       loss += kTraining.regularization / 2 * squares(weights[array]);
+    for (int item = 0; item < kItems; ++item) {
+      const double users = item < kUsers ? kUsers - 1 : kUsers;
+      const double strength = (users / (kUsers * (kItems - 1.0) / kItems) + 1) / 2;
+      loss += kTraining.regularization / 2 * strength *
+              squares(weights[1], item * 2 * kWidth, (item + 1) * 2 * kWidth);
+    }
     for (int user = 0; user < kUsers; ++user) {
       for (int item = 0; item < kItems; ++item) {
         if (!likes(user, item)) continue;

@@ -10,21 +10,21 @@ const options = {
   batchSize: setting(batchSize, ({ pairs }) => clamp(Math.ceil(pairs / 32), 32, 8192)),
   /** Adam's step size. 0.02 by default. */
   learningRate: setting(learningRate, () => 0.02),
-  /** The width of the product of embeddings. Follows the data by default, up to 64. */
+  /** The width of the product of embeddings. Follows the data by default, up to 96. */
   latent: setting(width, ({ users, items }) =>
-    clamp(8 * Math.ceil(Math.min(users, items) / 32), 8, 64),
+    clamp(8 * Math.ceil(Math.min(users, items) / 32), 8, 96),
   ),
-  /** The widths of the tower's layers. `[32, 16]` by default. */
-  hidden: setting(widths(1), () => [32, 16]),
+  /** The widths of the tower's layers. `[16, 8]` by default. */
+  hidden: setting(widths(1), () => [16, 8]),
   /** Unobserved items drawn for each interaction in each epoch. 4 by default. */
   negatives: setting(whole(1, 100), () => 4),
   /** Epochs in which the product and the tower learn apart, before they are joined. 0 by default. */
   pretrainingEpochs: setting(whole(0, MOST_EPOCHS), () => 0),
-  /** The weight λ of the penalty ½ λ · |weights|² on the whole log's loss. Biases have none. Chosen on held-out users by default. */
+  /** The weight λ of the penalty ½ λ · |weights|² on the whole log's loss. Biases have none, and a user's or item's vector counts in proportion to its samples, once on average. Chosen on held-out users by default. */
   regularization: searched(
     [0.001, 1e6],
     2,
-    ({ pairs, users }) => Number((pairs / users / 32).toPrecision(2)),
+    ({ pairs, users }) => Number((pairs / users / 24).toPrecision(2)),
     0,
   ),
 };
