@@ -42,6 +42,15 @@ describe("the number", () => {
     expect(await scoreOf(vectors, { clusters: 5, features: "vectors" })).toBeGreaterThan(0.95);
   });
 
+  it("invents few groups among thirty unrelated texts", async () => {
+    for (const seed of [1, 2, 3]) {
+      const { clusters } = await clusterDocuments(
+        notes([30], { length: 20, words: 1500, common: 0, seed }),
+      );
+      expect(clusters.length).toBeLessThan(4);
+    }
+  });
+
   it("makes few groups and some outliers of thirty results", async () => {
     const results = notes([14, 9, 1, 1, 1, 1, 1, 1, 1], { length: 8, words: 12, common: 0.1 });
     const { clusters, outliers } = await clusterDocuments(results);

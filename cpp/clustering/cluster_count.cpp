@@ -13,6 +13,7 @@
 namespace shelfwise {
 namespace {
 
+constexpr std::uint64_t kStream = 0xC0C;
 constexpr int kMostBroad = 60;
 constexpr int kFirstParts = 300;
 constexpr int kMostParts = 1200;
@@ -25,6 +26,10 @@ constexpr double kLeastWithin = 0.45;
 /// Among fewer points, the lead of the broad clusters is mostly chance, and this share is enough.
 constexpr int kFewPoints = 60;
 constexpr double kMostAmongFew = 0.6;
+/// From this many on, their modularity is measured against chance, and tight groups must hold this
+/// share of the links.
+constexpr int kLeastShuffled = 15;
+constexpr double kClearlyWithin = 0.7;
 constexpr float kLeastGroup = 3;
 /// The pairs of this many points are measured one by one, where there are vectors.
 constexpr int kMostPaired = 2000;
@@ -119,6 +124,62 @@ Task<TightGroups> findTightGroups(Context& context, const Survey& survey) {
   }
 }
 
+/// Each number at first, and then steps of about a quarter.
+Ints broadCounts(int most) {
+  Ints counts;
+  for (int count = 2; count < most; count += std::max(count / 4, 1)) counts.push_back(count);
+  counts.push_back(most);
+  return counts;
+}
+
+/// `points` are the first of the survey's.
+Task<Ints> clusterQuickly(Context& context, const Survey& survey, const Points& points, int count) {
+  const Matrix rows = survey.leading(points.size(), 8 + 2 * count);
+  const KMeansOptions options{count, 2, 8};
+  Ints groups = (co_await kMeans(context, rows, points.weights, options)).assignments;
+  if (points.hasTerms()) {
+    co_await refine(context, points, groups, count, 2);
+    co_await refineInFocus(context, points, groups, count, 1);
+  }
+  co_return groups;
+}
+
+/// A few dozen unrelated texts also fall into groups, by the odd shared word. Each score loses what
+/// the same terms give when they are dealt out at random, and a price for each cluster.
+Task<> takeAwayChance(Context& context, const Points& points, double resolution,
+                      CountSearch& search) {
+  constexpr int kShuffles = 3;
+  constexpr float kPrice = 0.015F;
+  const SparseMatrix& terms = points.terms;
+  Ints rows;
+  for (int row = 0; row < terms.rows; ++row) rows.insert(rows.end(), terms.row(row).size(), row);
+  for (int shuffle = 0; shuffle < kShuffles; ++shuffle) {
+    context.random(kStream).fork(shuffle).shuffle(rows);
+    Points dealt = points;
+    dealt.terms = fromEntries(terms.rows, terms.columns, rows, terms.indices, terms.values);
+    normalizeRows(dealt.terms);
+    const Survey survey = co_await Survey::of(context, dealt, 0, nullptr);
+    for (int at = 0; at < sizeOf(search.counts); ++at) {
+      const int count = search.counts[at];
+      const Ints groups = co_await clusterQuickly(context, survey, survey.sample, count);
+      const GroupLinks links = co_await GroupLinks::of(context, survey.sample, groups, count);
+      const auto chance = static_cast<float>(modularity(links.sums(), resolution));
+      search.scores[at] -= (chance + kPrice * static_cast<float>(count)) / kShuffles;
+    }
+  }
+}
+
+/// Gives a number the best score so far, plus a margin.
+void putFirst(CountSearch& search, int count, double margin) {
+  const float score = maximum(search.scores) + static_cast<float>(std::max(margin, 1e-4));
+  const auto at = std::ranges::lower_bound(search.counts, count) - search.counts.begin();
+  if (at == sizeOf(search.counts) || search.counts[at] != count) {
+    search.counts.insert(search.counts.begin() + at, count);
+    search.scores.insert(search.scores.begin() + at, score);
+  }
+  search.scores[at] = score;
+}
+
 }  // namespace
 
 double modularity(const Matrix& links, double resolution) {
@@ -139,50 +200,36 @@ Task<CountSearch> searchClusterCount(Context& context, const Points& all, const 
   const Survey survey = whole.onlyStronger();
   const Points points = survey.head(4000, 150'000, 2);
   most = std::min(most, (survey.sample.size() + 1) / 2);
-  const int mostBroad = std::min({most, kMostBroad, std::max(points.size() / 5, 3)});
-  Ints counts;
-  for (int count = std::min(2, most); count < mostBroad; count += std::max(count / 4, 1))
-    counts.push_back(count);
-  counts.push_back(mostBroad);
+  const Ints counts = broadCounts(std::min({most, kMostBroad, std::max(points.size() / 5, 3)}));
   const int steps = sizeOf(counts) + 1;
   context.report("choosing", 0, steps);
   const TightGroups tight = co_await findTightGroups(context, survey);
 
   Graph graph(points);
   co_await graph.measurePairs(context);
+  const double resolution = points.hasVectors() ? 1 : resolutionFor(all.terms);
   CountSearch search;
   double best = 0;
   for (const int count : counts) {
     context.report("choosing", sizeOf(search.counts) + 1, steps);
-    const Matrix rows = survey.leading(points.size(), 8 + 2 * count);
-    const KMeansOptions options{count, 2, 8};
-    Ints groups = (co_await kMeans(context, rows, points.weights, options)).assignments;
-    if (points.hasTerms()) {
-      co_await refine(context, points, groups, count, 2);
-      co_await refineInFocus(context, points, groups, count, 1);
-    }
+    const Ints groups = co_await clusterQuickly(context, survey, points, count);
     const Matrix links = co_await graph.links(context, groups, count);
     best = std::max(best, modularity(links, 1));
-    search.add(count, modularity(links, points.hasVectors() ? 1 : resolutionFor(all.terms)));
+    search.add(count, modularity(links, resolution));
     if (isPastBest(search)) break;
   }
+  const bool areFew = points.size() < kFewPoints;
+  const bool mayBeChance = areFew && points.hasTerms() && points.size() >= kLeastShuffled;
+  if (mayBeChance) co_await takeAwayChance(context, points, resolution, search);
   context.report("choosing", steps, steps);
 
-  const bool areFew = points.size() < kFewPoints;
   const double needed = best * (points.hasVectors() ? 1
                                 : areFew            ? kMostAmongFew
                                                     : kMostOfModularity);
-  const bool holdsEnough = areFew || tight.within >= kLeastWithin;
-  if (tight.count < 2 || !holdsEnough || tight.modularity <= needed) co_return search;
-  const int count = std::min(tight.count, most);
-  const float top = maximum(search.scores);
-  const auto score = top + static_cast<float>(std::max(tight.modularity - needed, 1e-4));
-  const auto at = std::ranges::lower_bound(search.counts, count) - search.counts.begin();
-  if (at == sizeOf(search.counts) || search.counts[at] != count) {
-    search.counts.insert(search.counts.begin() + at, count);
-    search.scores.insert(search.scores.begin() + at, score);
+  const double within = mayBeChance ? kClearlyWithin : areFew ? 0 : kLeastWithin;
+  if (tight.count >= 2 && tight.within >= within && tight.modularity > needed) {
+    putFirst(search, std::min(tight.count, most), tight.modularity - needed);
   }
-  search.scores[at] = score;
   co_return search;
 }
 

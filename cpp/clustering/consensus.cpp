@@ -31,6 +31,7 @@ constexpr float kOneSubject = 0.6F;
 constexpr float kFarLessAlike = 0.5F;
 /// Past this many, the links between all parts take too much memory.
 constexpr int kMostUneven = 1200;
+constexpr float kLeastBeside = 2.5F;
 constexpr int kMostSpareParts = 300;
 
 /// Each point names its cluster in every run, so the cosine of two is their agreement.
@@ -173,6 +174,11 @@ class Consensus {
   }
 
   Task<bool> isBetter(const Points& points, const Ints& uneven, const Ints& even) {
+    // All but a few strays in one cluster stand well apart from those, and say nothing.
+    const Floats sizes = sizesOf(points, uneven, clusters_);
+    if (sum(sizes) - maximum(sizes) < kLeastBeside * static_cast<float>(clusters_ - 1) + 1 &&
+        sum(sizes) >= 8.0F * static_cast<float>(clusters_))
+      co_return false;
     if (!points.hasTerms()) {
       const Leads ofUneven =
           co_await leadsOf(context_, points, uneven, clusters_, Rule::kDistanceAndSize);

@@ -226,8 +226,8 @@ float GroupLinks::closest() const {
 int GroupLinks::merge(Ints& groups, int wanted, float leastCosine) {
   const int count = links_.rows;
   Ints into = sequence(count);
-  const float leastReal =
-      std::clamp(std::floor(sum(sizes_) / (12.0F * static_cast<float>(wanted))), 2.0F, 6.0F);
+  const float usual = sum(sizes_) / static_cast<float>(wanted);
+  const float leastReal = std::clamp(std::floor(usual / 12), usual < 7 ? 2.0F : 3.0F, 6.0F);
   bool keepsReal = false;
   // Minus half the mean squared distance between the members of the two.
   const auto affinity = [&](int a, int b) {

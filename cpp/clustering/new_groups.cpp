@@ -22,8 +22,6 @@ constexpr float kMostResemblanceOfVectors = 0.45F;
 constexpr float kBurst = 3;
 /// New terms give at least this share of the cosines within a new group.
 constexpr float kLeastNovelty = 0.22F;
-/// A group that has proved new wins close calls, since its centre comes from fewer documents.
-constexpr float kEdge = 1.12F;
 
 class NewGroups {
  public:
@@ -49,7 +47,9 @@ class NewGroups {
                  .merge(groups_, 1, kSameSubject);
     co_await gather(1);
     keepBest(most, least_);
-    co_await gather(kEdge, 1);
+    // A group that has proved new wins close calls, the more so as it has more of the arrivals.
+    const float share = sum(sizesOf(points_, groups_, count_)) / arrivals_;
+    co_await gather(1.06F + 0.6F * share * share, 1);
     co_return groups_;
   }
 

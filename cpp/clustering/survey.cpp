@@ -70,7 +70,7 @@ double surveyBytes(int points, int entries, int terms, int dimensions, int clust
   return sample + std::max({reduction, search, 12.0 * (terms + dimensions) * (clusters + 4)});
 }
 
-Task<Survey> Survey::of(Context& context, const Points& points, int least) {
+Task<Survey> Survey::of(Context& context, const Points& points, int least, const char* phase) {
   Survey survey;
   survey.drawn = sequence(points.size());
   context.random(kStream).shuffle(survey.drawn);
@@ -91,8 +91,8 @@ Task<Survey> Survey::of(Context& context, const Points& points, int least) {
   survey.drawn.insert(survey.drawn.end(), lone.begin(), lone.end());
   Points& sample = survey.sample = points.select(survey.drawn);
   const int count = usualDirections(sample.size());
-  survey.termDirections = co_await directionsOf(context, sample.terms, count, "reducing");
-  const char* phase = sample.hasTerms() ? nullptr : "reducing";
+  survey.termDirections = co_await directionsOf(context, sample.terms, count, phase);
+  if (sample.hasTerms()) phase = nullptr;
   Matrix vectors = co_await directionsOf(context, sample.vectors, count, phase);
   for (int i = 0; i < vectors.rows && sample.hasVectors(); ++i) {
     if (normalize(vectors.row(i)) == 0) vectors(i, 0) = 1;

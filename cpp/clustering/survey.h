@@ -17,7 +17,8 @@ struct Survey : Model {
   Matrix termDirections;
 
   /// The sample has at least `least` points, if there are so many.
-  static Task<Survey> of(Context& context, const Points& points, int least);
+  static Task<Survey> of(Context& context, const Points& points, int least,
+                         const char* phase = "reducing");
 
   /// The first points of the sample: `most` of them, or fewer if they have over `entries` terms.
   /// It has ones that are not connected only to make up `clusters`.
