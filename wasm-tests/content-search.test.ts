@@ -46,6 +46,15 @@ describe.each(["auto", "tf-idf"])("search under %s", (method) => {
     expect(await found("2009")).toEqual(["up", "air"]);
   });
 
+  it("finds the words within a token, and a word that is typed in two", async () => {
+    const tokens = [["time-series"], ["mapreduce"], ["other"]];
+    using own = await trainRecommender({ items: tokens.map((tokens) => ({ tokens })) }, { method });
+    expect([idsOf(await own.search("series")), idsOf(await own.search("map reduce"))]).toEqual([
+      [0],
+      [1],
+    ]);
+  });
+
   it("returns only real matches", async () => {
     for (const text of ["", " ?! ", "zebra", "ment", "the zebra"])
       expect(await found(text)).toEqual([]);
@@ -68,6 +77,12 @@ describe.each(["auto", "tf-idf"])("search under %s", (method) => {
       { item: "up", fields: { year: 2009 } },
     ]);
   });
+});
+
+it("puts the form that was typed first, among texts that are all titles", async () => {
+  const films = ["Shine (1996)", "Shining, The (1980)", "Heat (1995)", "Big (1988)", "Jaws (1975)"];
+  using model = await trainRecommender({ items: films.map((text) => ({ id: text, text })) });
+  expect(idsOf(await model.search("shining"))).toEqual([films[1], films[0]]);
 });
 
 it("suggests the tags of neighbours and those that a text names, and none that it has", async () => {

@@ -1,7 +1,7 @@
 import { type RecommenderOptions, trainRecommender } from "shelfwise";
 import { evaluateTrials } from "shelfwise/evaluate";
 import { readDocuments } from "../../wasm-tests/real-data/data.js";
-import { readCiteULike, readTrials, textOf } from "../../wasm-tests/real-data/quality.js";
+import { readCiteULike, readTrials } from "../../wasm-tests/real-data/quality.js";
 import { mean, profiled } from "../support/measure.js";
 import { type Point, writePlot } from "../support/plot.js";
 import type { Row, Table } from "../support/row.js";
@@ -17,8 +17,14 @@ const SOURCE = {
   userRegularization: 0.01,
   unobservedWeight: 0.01,
   minUsers: 1,
-  text: { maxWords: 6000 },
-};
+  text: { maxWords: 6000, wordsBy: "tf-idf" },
+} as const;
+/** Only MM-LDA has a channel of tags, with a prior of its own. */
+const sourceOf = (method: (typeof VARIANTS)[number]) => ({
+  method,
+  ...SOURCE,
+  ...(method === "mm-ctr" && { tagEta: 0.1 }),
+});
 
 const defaults = (set: string, runs: Record<string, RecommenderOptions>): Row => ({
   name: `content/${set}`,
@@ -53,8 +59,7 @@ const zorich: Row = {
       const points: Point[] = [];
       for (const protocol of PROTOCOLS) {
         for (const method of VARIANTS) {
-          let options: RecommenderOptions =
-            settings === "source" ? { method, ...SOURCE } : { method };
+          let options: RecommenderOptions = settings === "source" ? sourceOf(method) : { method };
           const folds: number[][] = [];
           for (let fold = 0; fold < 5; fold++) {
             const { train, recall } = foldOf(protocol, fold);
@@ -96,7 +101,7 @@ const sweep: Row = {
         const row: Table["rows"][number] = { protocol, method };
         // The seed is fixed, so every λv has the same θ.
         for (const itemRegularization of [10, 100, 1000, 10_000]) {
-          using model = await train({ method, ...SOURCE, itemRegularization });
+          using model = await train({ ...sourceOf(method), itemRegularization });
           [row[`λv = ${itemRegularization}`]] = await recall(model, [50]);
         }
         rows.push(row);
@@ -106,10 +111,46 @@ const sweep: Row = {
   },
 };
 
+const readers: Row = {
+  name: "content/zorich-users",
+  async run() {
+    const titles = new Map(readDocuments("citeulike-a").map(({ id, text }) => [id, text]));
+    using model = await readCiteULike("citeulike-a")("in-matrix", 0).train(sourceOf("mm-ctr"));
+    const topics = await model.topics({ count: 3 });
+    const firstOf = (terms: { term: string }[]) =>
+      terms
+        .slice(0, 5)
+        .map(({ term }) => term)
+        .join(", ");
+    const tables: Table[] = [];
+    // The first two users of the set.
+    for (const user of ["0", "1"]) {
+      const interests = await model.interests({ user }, { count: 3 });
+      const list = await model.recommend({ user }, { count: 5 });
+      tables.push(
+        {
+          title: `citeulike-a, MM-CTR with the source's settings: the top topics of user ${user}`,
+          rows: interests.map(({ topic, weight, words, tags }) => ({
+            weight,
+            words: firstOf(words),
+            tags: firstOf(tags),
+            "typical article": titles.get(String(topics[topic].items[0])) ?? "",
+          })),
+        },
+        {
+          title: `The articles recommended to user ${user}`,
+          rows: list.map(({ item, score }) => ({ score, article: titles.get(String(item)) ?? "" })),
+        },
+      );
+    }
+    return tables;
+  },
+};
+
 const yamamoto: Row = {
   name: "content/yamamoto",
   async run() {
-    const methods = [
+    const named = [
       "prdc",
       "prdcud",
       "combined",
@@ -118,12 +159,17 @@ const yamamoto: Row = {
       "topic-compression",
       "auto",
     ] as const;
-    const rows: Table["rows"] = methods.map((method) => ({ method }));
+    const methods: [string, RecommenderOptions][] = named.map((method) => [method, { method }]);
+    methods.splice(4, 0, [
+      "topic-clusters, source",
+      { method: "topic-clusters", clusterCandidates: true, topics: 100, alpha: 0.1, eta: 0.05 },
+    ]);
+    const rows: Table["rows"] = methods.map(([method]) => ({ method }));
     const points: Point[] = [];
     for (const set of ["livedoor", "20-newsgroups"]) {
       const [items, trials] = [readDocuments(set), readTrials(set)];
-      for (const [index, method] of methods.entries()) {
-        using model = await trainRecommender({ items }, { method, text: textOf(set) });
+      for (const [index, [method, options]] of methods.entries()) {
+        using model = await trainRecommender({ items }, options);
         const scores = [];
         for (const [subjects, cases] of trials) {
           const { mean: y } = await evaluateTrials(model, cases);
@@ -151,5 +197,6 @@ export const rows = [
   defaults("citeulike-t", variants),
   zorich,
   sweep,
+  readers,
   yamamoto,
 ];

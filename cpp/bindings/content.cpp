@@ -18,13 +18,15 @@ struct ContentRows {
   int firstTag = 0;
   Ints unknown;
   Sequences titles;
+  Ints untitled;
   Matrix vectors;
   Sequences texts;
   std::optional<std::shared_ptr<Mixtures>> mixtures;
   /// Each item's row of `mixtures`, where that is not its own.
   std::optional<Ints> mixtureRows;
 
-  SHELFWISE_FIELDS(counts, firstTag, unknown, titles, vectors, texts, mixtures, mixtureRows)
+  SHELFWISE_FIELDS(counts, firstTag, unknown, titles, untitled, vectors, texts, mixtures,
+                   mixtureRows)
 };
 
 ContentPtr makeContent(ContentRows given) {
@@ -36,6 +38,7 @@ ContentPtr makeContent(ContentRows given) {
   rows.firstTag = given.firstTag;
   rows.unknown = std::move(given.unknown);
   rows.titles = std::move(given.titles);
+  rows.untitled = std::move(given.untitled);
   rows.vectors = std::move(given.vectors);
   rows.texts = std::move(given.texts);
   return std::make_shared<Content>(Content::of(std::move(rows)));

@@ -112,6 +112,7 @@ int keptOf(const Ints& numbers) {
 
 Content Content::of(Content rows) {
   normalizeRows(rows.vectors);
+  rows.untitled.resize(rows.items());
   if (rows.mixtures.loads.columns > 0) {
     rows.mixtures.loads = sharedLoads(rows.counts, rows.mixtures.loads);
   }
@@ -133,8 +134,10 @@ Content Content::load(const Tensors& tensors, int items, int words, int tags, in
           std::ranges::all_of(content.vectors.values, [](float x) { return std::abs(x) <= 2; }),
       "a positive prior and unit vectors");
   content.texts = readSequences(tensors, "text", items, kLargestCodePoint + 1);
-  content.titles = tensors.has("titles") ? readSequences(tensors, "title", items, titleWords)
-                                         : Sequences{titleWords, Ints(items + 1), {}};
+  const bool hasTitles = tensors.has("titles");
+  content.titles = hasTitles ? readSequences(tensors, "title", items, titleWords)
+                             : Sequences{titleWords, Ints(items + 1), {}};
+  content.untitled = hasTitles ? tensors.ints("untitled", 0, 1, items) : Ints(items, 1);
   return content;
 }
 
@@ -148,6 +151,7 @@ Tensors Content::tensors() const {
   tensors.put("text_offsets", texts.offsets);
   tensors.put("titles", titles.terms);
   tensors.put("title_offsets", titles.offsets);
+  tensors.put("untitled", untitled);
   return tensors;
 }
 
@@ -194,6 +198,7 @@ Content Content::with(const Content& rows, const Ints& positions,
       result.titles.terms.push_back(numbers.titles[term]);
     }
     result.titles.offsets.push_back(sizeOf(result.titles.terms));
+    result.untitled.push_back(source.untitled[row]);
     const auto text = source.texts.document(row);
     result.texts.terms.insert(result.texts.terms.end(), text.begin(), text.end());
     result.texts.offsets.push_back(sizeOf(result.texts.terms));

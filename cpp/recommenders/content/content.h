@@ -26,6 +26,8 @@ struct Content : Model {
   Ints unknown;
   /// With their stop words, in a vocabulary of their own.
   Sequences titles;
+  /// 1 where the item has no title of its own. A short text then stands in for it.
+  Ints untitled;
   /// The loads are whole tenths of a token. Items with the same counts have the same mixture.
   Mixtures mixtures;
   /// Of unit length, or zero.

@@ -11,6 +11,7 @@ namespace {
 
 /// Topics and directions that were learnt from this many items are trusted by half.
 constexpr float kHalfTrusted = 100;
+constexpr float kLongestHub = 4;
 constexpr float kMostWithoutVectors = 0.1F;
 
 void appendFamilies(SparseMatrix& to, SparseRow counts, const Ints& families) {
@@ -55,7 +56,7 @@ int twinOf(const ContentIndex& index, SparseRow counts) {
 Task<IndexPtr> ContentIndex::of(Context& context, ContentPtr content, IndexOptions options) {
   const SparseMatrix& counts = content->counts;
   auto index = std::make_shared<ContentIndex>();
-  index->terms = co_await TermSpace::of(context, counts, options.refined);
+  index->terms = co_await TermSpace::of(context, counts, options.refined, options.names);
   if (options.refined) {
     require(sizeOf(options.families) == counts.columns, "each term has a family");
     SparseMatrix byFamily(counts.columns);
@@ -64,7 +65,7 @@ Task<IndexPtr> ContentIndex::of(Context& context, ContentPtr content, IndexOptio
     for (int item = 0; item < counts.rows; ++item) {
       appendFamilies(byFamily, counts.row(item), options.families);
     }
-    index->families = co_await TermSpace::of(context, byFamily, true);
+    index->families = co_await TermSpace::of(context, byFamily, true, options.names);
   }
   if (options.refined) index->latent = co_await LatentSpace::of(context, counts, index->terms);
   index->topics = TopicSpace(content->mixtures);
@@ -72,22 +73,24 @@ Task<IndexPtr> ContentIndex::of(Context& context, ContentPtr content, IndexOptio
   index->byTitleWord = itemsByWord(content->titles);
   co_await context.spend(8.0 * sizeOf(content->vectors.values) + 100 * kScalarWork * counts.rows);
 
+  const auto documents = static_cast<float>(index->terms.documents());
+  index->meanLength = std::max(sum(counts.values) / std::max(documents, 1.0F), 1.0F);
   index->hubness.resize(counts.rows);
   index->relativeLengths.resize(counts.rows);
   const auto measure = [&](int begin, int end, int /*thread*/) {
     for (int item = begin; item < end; ++item) {
-      index->hubness[item] = index->terms.hubness(index->terms.place(counts.row(item)));
-      index->relativeLengths[item] = sum(counts.row(item).values);
+      const SparseRow row = counts.row(item);
+      index->hubness[item] = index->hubnessOf(row, index->terms.place(row));
+      index->relativeLengths[item] = sum(row.values) / index->meanLength;
     }
   };
   co_await context.forRanges(counts.rows, 4 * kScalarWork * counts.entries() / (counts.rows + 1),
                              measure);
 
-  const auto documents = static_cast<float>(index->terms.documents());
-  scale(index->relativeLengths, documents / std::max(sum(index->relativeLengths), 1.0F));
   float trained = 0;
   float withoutVectors = 0;
   for (int item = 0; item < counts.rows; ++item) {
+    index->titled += content->titles.length(item) > 0 ? 1 : 0;
     if (counts.row(item).empty()) continue;
     trained += item < options.trainedItems ? 1 : 0;
     withoutVectors += index->vectors.has(item) ? 0 : 1;
@@ -100,12 +103,16 @@ Task<IndexPtr> ContentIndex::of(Context& context, ContentPtr content, IndexOptio
   co_return index;
 }
 
+float ContentIndex::hubnessOf(SparseRow counts, SparseRow placed) const {
+  return terms.hubness(placed) * std::min(sum(counts.values) / meanLength, kLongestHub);
+}
+
 Placed ContentIndex::place(const Content& source, int row) const {
   const SparseRow counts = source.counts.row(row);
   const int unknown = source.unknown.empty() ? 0 : source.unknown[row];
   Placed placed;
   placed.terms = terms.place(counts, unknown);
-  placed.hubness = terms.hubness(placed.terms);
+  placed.hubness = hubnessOf(counts, placed.terms);
   placed.topics = topics.place(source.mixtures.loads.row(row));
   placed.vector = vectors.place(source.vectors.row(row));
   if (options.refined) {

@@ -12,10 +12,12 @@ struct IndexOptions {
   bool refined = false;
   /// If refined, each term's family: words that begin alike share one. The numbers never fall.
   Ints families;
+  /// Terms such as C++ and Go, which say what a text is about more surely than other words.
+  Ints names;
   /// The topics were fitted on this many first items.
   int trainedItems = 0;
 
-  SHELFWISE_FIELDS(refined, families, trainedItems)
+  SHELFWISE_FIELDS(refined, families, names, trainedItems)
 };
 
 /// An item or a query document, in each of the index's spaces.
@@ -41,8 +43,11 @@ struct ContentIndex : Model {
   Floats hubness;
   /// Each item's number of words and tags, over the mean.
   Floats relativeLengths;
+  float meanLength = 1;
   /// Title words × items.
   SparseMatrix byTitleWord;
+  /// The items that have a title, or a text that stands in for one.
+  int titled = 0;
   /// From 0 to 1. Small catalogues give poor topics and directions, and topics go stale.
   float topicTrust = 0;
   float latentTrust = 0;
@@ -56,6 +61,8 @@ struct ContentIndex : Model {
   int items() const { return content->items(); }
   bool hasTerms(int item) const { return !content->counts.row(item).empty(); }
   Placed place(const Content& source, int row) const;
+  /// A short item that is near many others is at the heart of a subject. Only a long one is a hub.
+  float hubnessOf(SparseRow counts, SparseRow placed) const;
 };
 
 using IndexPtr = std::shared_ptr<ContentIndex>;

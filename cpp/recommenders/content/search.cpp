@@ -11,14 +11,18 @@ namespace shelfwise {
 namespace {
 
 constexpr float kSaturation = 1.2F;
-constexpr float kLengthWeight = 0.5F;
+constexpr float kLengthWeight = 0.6F;
 constexpr float kMatch = 0.5F;
 constexpr float kTitleMatch = 2.5F;
-/// For a word that only begins with what was typed.
-constexpr float kLongerWeight = 0.7F;
+constexpr float kNearWeight = 0.4F;
+constexpr float kLongerTitleWeight = 0.8F;
 constexpr float kOptionalWeight = 0.3F;
 /// So many of the best matches say what the subject is.
 constexpr int kLeaders = 20;
+constexpr int kSubjectTerms = 40;
+constexpr float kLift = 2;
+/// So that no match in a text passes one in a title.
+constexpr float kMostLift = 1.4F;
 
 struct Match {
   float count = 0;
@@ -40,7 +44,7 @@ Ints findMatches(const ContentIndex& index, const SearchWord& word, std::vector<
     if (matches[item].count == 0 && matches[item].title == 0) found.push_back(item);
     return matches[item];
   };
-  const auto match = [&](const Ints& terms, const Ints& titleWords, float weight) {
+  const auto match = [&](const Ints& terms, const Ints& titleWords, float weight, float inTitle) {
     for (const int term : terms) {
       const SparseRow postings = index.terms.postings(term);
       for (int i = 0; i < postings.size(); ++i) {
@@ -53,16 +57,27 @@ Ints findMatches(const ContentIndex& index, const SearchWord& word, std::vector<
     for (const int titleWord : titleWords) {
       for (const int item : index.byTitleWord.row(titleWord).indices) {
         float& title = at(item).title;
-        title = std::max(title, weight);
+        title = std::max(title, inTitle);
       }
     }
   };
-  match(word.terms, word.titleWords, 1);
-  match(word.longerTerms, word.longerTitleWords, kLongerWeight);
+  match(word.terms, word.titleWords, 1, 1);
+  match(word.nearTerms, word.longerTitleWords, kNearWeight, kLongerTitleWeight);
   return found;
 }
 
-/// For a title that has every word: from 1 up to 6, for one that is just what was typed.
+/// A text that stands in for a title counts as one only as far as the search fills it, unless the
+/// catalogue is all titles.
+float standing(const ContentIndex& index, int item, const std::vector<SearchWord>& words) {
+  if (index.content->untitled[item] == 0) return 1;
+  const auto length = static_cast<float>(index.content->titles.length(item));
+  const float share = std::min(static_cast<float>(words.size()) / length, 1.0F);
+  const float titled =
+      static_cast<float>(index.titled) / static_cast<float>(index.terms.documents() + 1);
+  return std::max(share * share, std::min(titled * titled * titled, 1.0F));
+}
+
+/// For a title that has every word: from 0 up to 5, for one that is just what was typed.
 float exactness(std::span<const int> title, const std::vector<SearchWord>& words) {
   const auto holds = [&](auto isWord) {
     return !std::ranges::search(title, words, isWord).empty();
@@ -77,21 +92,35 @@ float exactness(std::span<const int> title, const std::vector<SearchWord>& words
       std::min(static_cast<float>(words.size()) / static_cast<float>(title.size()), 1.0F);
   // Some titles go on with a year or a subtitle, so one that starts with the words comes first.
   const float start = isForm(title.front(), words.front()) ? 1.5F : 1;
-  const float phrase = holds(isForm) ? 1.5F : 1;
-  return 1 + share * start * (isAsTyped ? 10.0F / 3 : phrase);
+  const float phrase = holds(isForm) ? 1.2F : 0.8F;
+  return share * start * (isAsTyped ? 10.0F / 3 : phrase);
 }
 
-/// From 0 to 1 for each of `found`: how near it is to the leaders, in the latent space.
-Floats nearness(const ContentIndex& index, const Ints& found, const Floats& scores) {
-  const Matrix& points = index.latent.points();
-  Floats subject(points.columns);
-  Floats result(found.size());
-  if (subject.empty()) return result;
-  for (const int item : topK(scores, kLeaders)) addScaled(subject, scores[item], points.row(item));
-  normalize(subject);
-  for (int at = 0; at < sizeOf(found); ++at) {
-    result[at] = index.latentTrust * std::max(dot(subject, points.row(found[at])), 0.0F);
+/// Each item's cosine to the terms that the best matches have in common (Rocchio, 1971).
+Floats nearness(const ContentIndex& index, const Floats& scores) {
+  std::vector<std::pair<int, float>> entries;
+  for (const int item : topK(scores, kLeaders)) {
+    const SparseVector terms = index.terms.place(index.content->counts.row(item));
+    for (int at = 0; at < sizeOf(terms.indices); ++at) {
+      entries.emplace_back(terms.indices[at], scores[item] * terms.values[at]);
+    }
   }
+  std::ranges::sort(entries);
+  // Less each term's largest part, so that no leader lifts itself.
+  SparseVector common;
+  for (int at = 0; at + 1 < sizeOf(entries); ++at) {
+    const auto [term, weight] = entries[at];
+    if (entries[at + 1].first != term) continue;
+    if (common.indices.empty() || common.indices.back() != term) {
+      common.indices.push_back(term);
+      common.values.push_back(0);
+    }
+    common.values.back() += weight;
+  }
+  SparseVector subject = largestEntries(common, kSubjectTerms);
+  normalize(subject.values);
+  Floats result(index.items());
+  index.terms.addProducts(subject, 1, result);
   return result;
 }
 
@@ -114,7 +143,8 @@ Floats searchScores(const ContentIndex& index, const std::vector<SearchWord>& wo
       const auto [count, title] = std::exchange(matches[item], {});
       const float length = 1 - kLengthWeight + kLengthWeight * index.relativeLengths[item];
       Totals& total = totals[item];
-      total.fixed += idf * (kMatch + kTitleMatch * title);
+      total.fixed +=
+          idf * (kMatch + (title > 0 ? kTitleMatch * title * standing(index, item, words) : 0));
       total.counts += idf * count / (count + kSaturation * length);
       total.inTitle += title > 0 ? 1 : 0;
       if (!word.isOptional && ++total.required == 1) found.push_back(item);
@@ -125,14 +155,18 @@ Floats searchScores(const ContentIndex& index, const std::vector<SearchWord>& wo
   Floats factors;
   for (const int item : found) {
     const Totals& total = totals[item];
-    const bool isInTitle = total.inTitle == sizeOf(words);
-    factors.push_back(static_cast<float>(total.required) / required *
-                      (isInTitle ? exactness(index.content->titles.document(item), words) : 1));
+    float factor = static_cast<float>(total.required) / required;
+    if (total.inTitle == sizeOf(words)) {
+      factor *=
+          1 + standing(index, item, words) * exactness(index.content->titles.document(item), words);
+    }
+    factors.push_back(factor);
     scores[item] = factors.back() * (total.fixed + total.counts);
   }
-  const Floats lifts = nearness(index, found, scores);
+  const Floats lifts = nearness(index, scores);
   for (int at = 0; at < sizeOf(found); ++at) {
-    scores[found[at]] += factors[at] * totals[found[at]].counts * lifts[at];
+    scores[found[at]] +=
+        factors[at] * totals[found[at]].counts * std::min(kLift * lifts[found[at]], kMostLift);
   }
   return scores;
 }

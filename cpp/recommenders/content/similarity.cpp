@@ -11,7 +11,7 @@
 namespace shelfwise {
 namespace {
 
-constexpr float kHubPenalty = 5;
+constexpr float kHubPenalty = 2;
 /// Orders the items that share no term, while they stay near 0.
 constexpr float kFloor = 0.02F;
 constexpr float kLatentWeight = 0.6F;

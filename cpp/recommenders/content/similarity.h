@@ -9,7 +9,7 @@
 // families, t for topics, l for the latent space and v for vectors. A cosine of terms is first
 // lowered for hubs, which are near everything, by their hubness h:
 //
-//     c ← c² / (c + 5·(h + h′)·(1 − c))
+//     c ← c² / (c + 2·(h + h′)·(1 − c))
 //
 // `among` lists items of the catalogue, and a result has an entry for each. Where it is as long as
 // the catalogue, it must be in order.

@@ -1,6 +1,7 @@
 #include "recommenders/content/spaces.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -10,6 +11,10 @@
 
 namespace shelfwise {
 namespace {
+
+/// Enough for a language to outweigh a template of two words. With more, a size would outweigh a
+/// product.
+constexpr float kNameWeight = 1.45F;
 
 constexpr int kMostTopics = 8;
 /// Not all of it, or an item that is just like the prior would be left with rounding errors.
@@ -29,6 +34,13 @@ float weightOf(double items, double documents, double uses, bool refined) {
   if (!refined) return static_cast<float>(idf);
   const double burstiness = std::pow((uses + 1) / (documents + 1), 0.3);
   return static_cast<float>(idf * documents / (documents + 0.5) * burstiness);
+}
+
+/// 1 + log count. Nearly all counts are small, and a logarithm is slow.
+float damped(float count) {
+  static constexpr std::array kSmall = {1.0F,       1.0F,       1.6931472F, 2.0986123F,
+                                        2.3862944F, 2.6094379F, 2.7917595F, 2.9459101F};
+  return count < kSmall.size() ? kSmall[static_cast<int>(count)] : 1 + std::log(count);
 }
 
 /// The mean of the rows that are not zero.
@@ -56,7 +68,8 @@ SparseVector largestEntries(SparseRow row, int count) {
   return result;
 }
 
-Task<TermSpace> TermSpace::of(Context& context, const SparseMatrix& counts, bool refined) {
+Task<TermSpace> TermSpace::of(Context& context, const SparseMatrix& counts, bool refined,
+                              const Ints& names) {
   TermSpace space;
   Floats uses(counts.columns);
   for (int item = 0; item < counts.rows; ++item) {
@@ -70,6 +83,7 @@ Task<TermSpace> TermSpace::of(Context& context, const SparseMatrix& counts, bool
         uses[term] == 1 ? space.rarestWeight_
                         : weightOf(space.documents_, documents[term], uses[term], refined));
   }
+  for (const int term : names) space.weights_.at(term) *= kNameWeight;
 
   SparseMatrix rows = counts;
   space.lengths_.resize(rows.rows);
@@ -93,7 +107,7 @@ Task<TermSpace> TermSpace::of(Context& context, const SparseMatrix& counts, bool
 float TermSpace::weigh(SparseRow counts, int unknown, std::span<float> values) const {
   for (int at = 0; at < counts.size(); ++at) {
     const float count = counts.values[at];
-    values[at] = (count > 1 ? 1 + std::log(count) : 1) * weights_[counts.indices[at]];
+    values[at] = damped(count) * weights_[counts.indices[at]];
   }
   const float length =
       std::sqrt(dot(values, values) + static_cast<float>(unknown) * rarestWeight_ * rarestWeight_);

@@ -25,10 +25,12 @@ SparseVector largestEntries(SparseRow row, int count);
 ///     df / (df + ½) · ((uses + 1) / (df + 1))^0.3
 ///
 /// since a word of one item matches nothing, and a subject's words repeat (Church and Gale, 1995).
+/// The weights of `names` are raised by about half.
 class TermSpace {
  public:
   TermSpace() = default;
-  static Task<TermSpace> of(Context& context, const SparseMatrix& counts, bool refined);
+  static Task<TermSpace> of(Context& context, const SparseMatrix& counts, bool refined,
+                            const Ints& names);
 
   /// `unknown` words that the catalogue lacks count in the length, as those of one item would.
   SparseVector place(SparseRow counts, int unknown = 0) const;

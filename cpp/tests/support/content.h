@@ -25,7 +25,7 @@ inline ContentPtr plantedContent(int items, Random& random) {
 
 inline IndexPtr indexOf(const ContentPtr& content, bool refined = false) {
   Context context;
-  const IndexOptions options{refined, sequence(content->counts.columns), content->items()};
+  const IndexOptions options{refined, sequence(content->counts.columns), {}, content->items()};
   return ContentIndex::of(context, content, options).finish();
 }
 

@@ -9,7 +9,7 @@ import type { Run } from "../../../../wasm/run.js";
 import { type Corpus, encodeText, growVocabulary } from "../../../text/index.js";
 import { type ContentIndex, type StoredContent, indexContent } from "./content-index.js";
 import { indexBytes, readingBytes } from "./memory.js";
-import { fieldsRead, fingerprintsOf, noSequences, textsOf } from "./reading.js";
+import { fieldsRead, fingerprintsOf, noSequences, textsOf, untitledOf } from "./reading.js";
 import { readTitles, titleVocabulary } from "./titles.js";
 import { forgetRemoved, topicBags } from "./topics.js";
 
@@ -34,6 +34,7 @@ async function rowsOf(
     firstTag,
     unknown,
     titles,
+    untitled: untitledOf(documents),
     vectors: vectorMatrix(documents, vectorColumns),
     texts: await textsOf(run, documents, reading),
     mixtures:

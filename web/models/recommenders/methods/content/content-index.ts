@@ -1,9 +1,13 @@
 // The catalogue's content, and how it is first read.
-import { type CheckedDocument, vectorLength, vectorMatrix } from "../../../../contract/documents.js";
+import {
+  type CheckedDocument,
+  vectorLength,
+  vectorMatrix,
+} from "../../../../contract/documents.js";
 import type { Handle } from "../../../../wasm/module.js";
 import type { Run } from "../../../../wasm/run.js";
-import { type TextSettings, type Vocabulary, learnText } from "../../../text/index.js";
-import { type Reading, fieldsRead, fingerprintsOf, textsOf } from "./reading.js";
+import { type TextSettings, type Vocabulary, isShortName, learnText } from "../../../text/index.js";
+import { type Reading, fieldsRead, fingerprintsOf, textsOf, untitledOf } from "./reading.js";
 import { readTitles, titleVocabulary } from "./titles.js";
 import { type ContentTopics, type TopicSettings, fitTopics } from "./topics.js";
 
@@ -31,18 +35,32 @@ export interface ContentIndex extends StoredContent {
   native: Handle;
 }
 
+function beginAlike(a: string, b = ""): boolean {
+  for (let at = FAMILY_LETTERS - 1; at >= 0; at--)
+    if (a.charCodeAt(at) !== b.charCodeAt(at)) return false;
+  return true;
+}
+
+/** Each term's family is named by its first member. The keys are sorted, so a family is a run. */
 function familiesOf(vocabulary: Vocabulary): Int32Array {
   const { keys, tags } = vocabulary.toJSON();
-  const families = new Int32Array(keys.length + tags.length).map((_, term) => term);
+  const families = new Int32Array(keys.length + tags.length);
+  for (let term = 0; term < families.length; term++) families[term] = term;
   for (let first = 0, end = 1; first < keys.length; first = end++) {
-    if (keys[first].length < FAMILY_LETTERS) continue;
-    const prefix = keys[first].slice(0, FAMILY_LETTERS);
-    while (keys[end]?.startsWith(prefix)) end++;
+    while (beginAlike(keys[first], keys[end])) end++;
     if (end - first === 1 || end - first > LARGEST_FAMILY) continue;
     // Codes, such as "model1" and "model2", are not forms of one word.
-    if (!/[\d_]/.test(keys.slice(first, end).join())) families.fill(first, first, end);
+    let term = first;
+    while (term < end && !/[\d_]/.test(keys[term])) term++;
+    if (term === end) families.fill(first, first, end);
   }
   return families;
+}
+
+function namesOf({ words }: Vocabulary): number[] {
+  const names: number[] = [];
+  words.forEach((word, term) => isShortName(word) && names.push(term));
+  return names;
 }
 
 export async function indexContent(
@@ -53,6 +71,7 @@ export async function indexContent(
   const native = await run.task("indexContent", stored.content, {
     refined,
     families: refined ? familiesOf(stored.vocabulary) : [],
+    names: refined ? namesOf(stored.vocabulary) : [],
     trainedItems: stored.topics?.trainedItems ?? 0,
   });
   return { ...stored, refined, native };
@@ -94,6 +113,7 @@ export async function learnIndex(run: Run, given: CheckedDocument[], settings: I
     firstTag: vocabulary.words.length,
     unknown: [],
     titles,
+    untitled: untitledOf(documents),
     vectors: vectorMatrix(documents, keepsVectors ? vectorLength(documents, "items") : 0),
     texts: await textsOf(run, documents, reading),
     mixtures: fit?.mixtures,

@@ -1,6 +1,6 @@
 // What a content method reads of a document, beside its words and tags.
 import type { CheckedDocument } from "../../../../contract/documents.js";
-import { IntList } from "../../../../text/int-list.js";
+import { IntList } from "./int-list.js";
 import type { Sequences } from "../../../../wasm/bindings.js";
 import type { Run } from "../../../../wasm/run.js";
 
@@ -13,6 +13,7 @@ const LONGEST_LINE = 160;
 const LONGEST_TITLE = 1000;
 /** The characters that are hashed between two pauses. */
 const HASHED_AT_ONCE = 2e7;
+const HASHED_PIECE = 1 << 14;
 
 export interface Reading {
   /** All that the document has, where this is absent. */
@@ -34,6 +35,9 @@ export function fieldsRead(documents: CheckedDocument[], { features }: Reading):
 export function titleOf({ title, text = "" }: CheckedDocument): string {
   return title?.slice(0, LONGEST_TITLE) || (text.length <= LONGEST_LINE ? text : "");
 }
+
+export const untitledOf = (documents: CheckedDocument[]) =>
+  documents.map(({ title }) => Number(!title));
 
 export const noSequences = (documents: number, size = 0): Sequences => ({
   size,
@@ -61,12 +65,15 @@ export async function fingerprintsOf(run: Run, documents: CheckedDocument[]): Pr
   const prints = new Int32Array(2 * documents.length);
   const state = new Int32Array(2);
   let work = 0;
-  for (const [index, { title = "", text = "", tokens = [], tags = [], vector }] of documents.entries()) {
+  for (const [
+    index,
+    { title = "", text = "", tokens = [], tags = [], vector },
+  ] of documents.entries()) {
     if (!(title || text || tokens.length || tags.length || vector)) continue;
     state.fill(1);
-    for (const part of [title, text, `${tokens.length}`, ...tokens, ...tags]) {
+    for (const part of [title, text, tokens.join("\0"), tags.join("\0")]) {
       hashText(state, part);
-      work += part.length + 10;
+      work += part.length + 100;
     }
     if (vector) {
       hashNumbers(state, new Int32Array(vector.buffer, vector.byteOffset, vector.length));
@@ -80,23 +87,27 @@ export async function fingerprintsOf(run: Run, documents: CheckedDocument[]): Pr
   return prints;
 }
 
-const mixA = (hash: number, value: number) => Math.imul(hash ^ (hash >>> 15) ^ value, 0x85ebca6b);
-const mixB = (hash: number, value: number) => Math.imul((hash ^ (hash >>> 13)) + value, 0xc2b2ae35);
+const encoder = new TextEncoder();
+const bytes = new Uint8Array(3 * HASHED_PIECE + 4);
+const numbers = new Int32Array(bytes.buffer);
 
+/** Through UTF-8, which the engine writes far faster than a loop could read the characters. */
 function hashText(state: Int32Array, text: string): void {
-  let [a, b] = [mixA(state[0], text.length), mixB(state[1], text.length)];
-  for (let at = 0; at < text.length; at += 2) {
-    const pair = text.charCodeAt(at) | (at + 1 < text.length ? text.charCodeAt(at + 1) << 16 : 0);
-    a = mixA(a, pair);
-    b = mixB(b, pair);
+  for (let at = 0; at === 0 || at < text.length; at += HASHED_PIECE) {
+    const { written } = encoder.encodeInto(text.slice(at, at + HASHED_PIECE), bytes);
+    // No UTF-8 has this byte, so it marks the end.
+    bytes.fill(0xff, written, written + 4);
+    hashNumbers(state, numbers, (written >> 2) + 1);
+  }
+}
+
+function hashNumbers(state: Int32Array, values: Int32Array, count = values.length): void {
+  let a = state[0];
+  let b = state[1];
+  for (let at = 0; at < count; at++) {
+    a = Math.imul(a ^ (a >>> 15) ^ values[at], 0x85ebca6b);
+    b = Math.imul((b ^ (b >>> 13)) + values[at], 0xc2b2ae35);
   }
   state[0] = a;
   state[1] = b;
-}
-
-function hashNumbers(state: Int32Array, numbers: Int32Array): void {
-  for (const number of numbers) {
-    state[0] = mixA(state[0], number);
-    state[1] = mixB(state[1], number);
-  }
 }
