@@ -47,7 +47,12 @@ export async function buildPackage({ quick = false } = {}) {
   const folder = await buildWasm({ quick });
   const types = execFileSync(process.execPath, [join(folder, "describe.cjs")]);
   writeFileSync(join(ROOT, "web/wasm/bindings.ts"), types);
-  const inputs = ["web", "scripts", "package-lock.json", join(folder, "web"), join(folder, "node")];
+  const inputs = [
+    "web",
+    "scripts",
+    "package-lock.json",
+    ...["web", "node", "documents"].map((name) => join(folder, name)),
+  ];
   await unlessCurrent("package", [...inputs, "dist"], async () => {
     const { bundle } = await import("./bundle.js");
     const sources = await bundle(folder);

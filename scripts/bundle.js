@@ -38,6 +38,7 @@ export function bundleLibrary(platform, outdir = DIST) {
       io: "web/io/index.ts",
       profile: "web/profile/index.ts",
       worker: `web/worker/worker-${platform}.ts`,
+      ...(platform === "web" && { "worker-documents": "web/worker/worker-documents.ts" }),
     },
     entryNames: `[name]${suffix}`,
     chunkNames: `chunk-[hash]`,
@@ -125,6 +126,23 @@ function suitGlueToTurbopack() {
   }
 }
 
+/** Both editions run under the whole one's glue. @param {string} whole @param {string} part */
+function requireSameGlue(whole, part) {
+  const [all, some] = [whole, part].map((path) => new WebAssembly.Module(readFileSync(path)));
+  const lacking = (
+    /** @type {{ name: string }[]} */ needed,
+    /** @type {{ name: string }[]} */ given,
+  ) =>
+    needed.filter(({ name }) => !given.some((each) => each.name === name)).map(({ name }) => name);
+  const { imports, exports } = WebAssembly.Module;
+  const missing = [
+    ...lacking(imports(some), imports(all)),
+    ...lacking(exports(all), exports(some)),
+  ];
+  if (missing.length > 0)
+    throw new SetupError(`The editions' wasm differ in ${missing.join(", ")}.`);
+}
+
 /** @param {string} wasmFolder */
 function copyWasm(wasmFolder) {
   const [web, node] = ["web", "node"].map((folder) => join(wasmFolder, folder));
@@ -133,6 +151,13 @@ function copyWasm(wasmFolder) {
     throw new SetupError("The web and Node links gave different wasm, so they cannot share one.");
   }
   cpSync(web, DIST, { recursive: true });
+  for (const build of ["threads", "single"]) {
+    const [whole, part] = [web, join(wasmFolder, "documents")].map((folder) =>
+      join(folder, `shelfwise-${build}.wasm`),
+    );
+    requireSameGlue(whole, part);
+    cpSync(part, join(DIST, `shelfwise-documents-${build}.wasm`));
+  }
   cpSync(join(node, "shelfwise-threads.js"), join(DIST, "node/shelfwise-threads.js"));
   suitGlueToTurbopack();
 }

@@ -21,7 +21,8 @@ export async function buildForDemo() {
   cpSync(join(wasm, "demo"), folder, { recursive: true });
   const refusal = `export default () => { throw new Error(${JSON.stringify(NO_SINGLE_BUILD)}); };`;
   writeFileSync(join(folder, "shelfwise-single.js"), refusal);
-  writeFileSync(join(folder, "shelfwise-single.wasm"), "");
+  for (const name of ["single", "documents-single", "documents-threads"])
+    writeFileSync(join(folder, `shelfwise-${name}.wasm`), "");
   const { bundleLanguages, bundleLibrary } = await import("./bundle.js");
   await Promise.all([bundleLibrary("web", folder), bundleLanguages(folder)]);
   return folder;

@@ -4,30 +4,39 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ROOT, SetupError, say } from "./shell.js";
 
-/** The aim is 300 KB; docs/benchmarks.md says what stands in its way. */
-const BUDGET_BYTES = 440_000;
 const RANKER_BUDGET_BYTES = 6000;
+/** docs/benchmarks.md gives the sizes, and what they are made of. */
+const PAGES = {
+  "topics and clusters": {
+    calls: "trainTopics, clusterDocuments, trainClusters",
+    edition: "-documents",
+    budget: 440_000,
+  },
+  recommenders: { calls: "trainRecommender, loadModel", edition: "", budget: 700_000 },
+};
 
 /** @param {Uint8Array} bytes */
 const gzipped = (bytes) => gzipSync(bytes, { level: 9 }).length;
 
-/** An entry of dist/ with all that it imports, minified as an app's bundler would. @param {string} entry */
-async function bundled(entry) {
+/** A module with all that it imports from dist/, minified as an app's bundler would. @param {string} contents */
+async function bundled(contents) {
   const { outputFiles } = await build({
-    entryPoints: [join(ROOT, "dist", entry)],
+    stdin: { contents, resolveDir: join(ROOT, "dist") },
     bundle: true,
     format: "esm",
     minify: true,
     write: false,
+    logLevel: "error",
   });
   return outputFiles[0].contents;
 }
 
-/** The gzipped bytes that a page fetches for its first call, with the larger of the two builds. */
-export async function downloadSize() {
-  const script = gzipped(await bundled("index.js"));
-  const worker = gzipped(await bundled("worker.js"));
-  const wasm = gzipped(readFileSync(join(ROOT, "dist/shelfwise-threads.wasm")));
+/** The gzipped bytes that a page fetches for its first call, with the larger of the two builds. @param {keyof typeof PAGES} page */
+export async function downloadSize(page) {
+  const { calls, edition } = PAGES[page];
+  const script = gzipped(await bundled(`export { ${calls} } from "./index.js";`));
+  const worker = gzipped(await bundled(`import "./worker${edition}.js";`));
+  const wasm = gzipped(readFileSync(join(ROOT, `dist/shelfwise${edition}-threads.wasm`)));
   return { script, worker, wasm, total: script + worker + wasm };
 }
 
@@ -53,9 +62,10 @@ export async function checkDownloadSize() {
   if (ranker.alone > RANKER_BUDGET_BYTES) {
     throw new SetupError(`That is past the budget of ${RANKER_BUDGET_BYTES} bytes.`);
   }
-  const size = await downloadSize();
-  say(`The first call downloads ${JSON.stringify(size)} bytes, gzipped`);
-  if (size.total > BUDGET_BYTES) {
-    throw new SetupError(`That is past the budget of ${BUDGET_BYTES} bytes.`);
+  for (const page of /** @type {(keyof typeof PAGES)[]} */ (Object.keys(PAGES))) {
+    const size = await downloadSize(page);
+    say(`A page with ${page} first downloads ${JSON.stringify(size)} bytes, gzipped`);
+    if (size.total > PAGES[page].budget)
+      throw new SetupError(`That is past its budget of ${PAGES[page].budget} bytes.`);
   }
 }

@@ -21,7 +21,7 @@ import type { Row } from "../support/row.js";
 const download: Row = {
   name: "page/download",
   async run() {
-    const sizes = Object.entries(await downloadSize());
+    const sizes = Object.entries(await downloadSize("topics and clusters"));
     const row = Object.fromEntries(sizes.map(([part, bytes]) => [part, bytes / 1000]));
     return { title: "Download for the first call, gzipped KB", rows: [row] };
   },

@@ -32,14 +32,22 @@ target_link_libraries(describe PRIVATE core)
 target_link_options(describe PRIVATE ${FEATURES} -lembind -sENVIRONMENT=node -sASSERTIONS=0)
 set_target_properties(describe PROPERTIES SUFFIX .cjs)
 
-add_library(bindings OBJECT ${BINDING_SOURCES})
-target_compile_options(bindings PRIVATE -Oz)
-precompile_headers(bindings -Oz emscripten/bind.h)
-target_link_libraries(bindings PUBLIC core)
+set(DOCUMENT_BINDINGS "/(clustering|convert|core|invoke|text|topics)\\.cpp$")
+set(RECOMMENDER_SOURCES ${BINDING_SOURCES})
+list(FILTER BINDING_SOURCES INCLUDE REGEX ${DOCUMENT_BINDINGS})
+list(FILTER RECOMMENDER_SOURCES EXCLUDE REGEX ${DOCUMENT_BINDINGS})
+add_library(document_bindings OBJECT ${BINDING_SOURCES})
+add_library(recommender_bindings OBJECT ${RECOMMENDER_SOURCES})
+foreach(target document_bindings recommender_bindings)
+  target_compile_options(${target} PRIVATE -Oz)
+  precompile_headers(${target} -Oz emscripten/bind.h)
+  target_link_libraries(${target} PUBLIC core)
+endforeach()
 
 set(IS_DEMO "$<STREQUAL:$<TARGET_PROPERTY:NAME>,threads-demo>")
 add_link_options(
   ${FEATURES} -lembind --no-entry
+  -lexports.js # Keeps the names of imports and exports, so that the editions can share their glue.
   --js-library=${PROJECT_SOURCE_DIR}/cpp/bindings/overrides.js
   "$<IF:$<OR:$<BOOL:${SHELFWISE_QUICK_LINK}>,${IS_DEMO}>,-O1;-g2;-sASSERTIONS=0,-Os>"
   -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0
@@ -51,7 +59,10 @@ add_link_options(
 # once for each; the two give the same wasm. The single build's web glue also runs in Node.
 function(add_wasm_build name folder environment)
   add_executable(${name}-${folder})
-  target_link_libraries(${name}-${folder} PRIVATE bindings core)
+  target_link_libraries(${name}-${folder} PRIVATE document_bindings core)
+  if(NOT folder STREQUAL "documents")
+    target_link_libraries(${name}-${folder} PRIVATE recommender_bindings)
+  endif()
   target_link_options(${name}-${folder} PRIVATE -sENVIRONMENT=${environment} ${ARGN})
   set_target_properties(${name}-${folder} PROPERTIES OUTPUT_NAME shelfwise-${name}
                                                      RUNTIME_OUTPUT_DIRECTORY ${folder})
@@ -63,6 +74,9 @@ set(THREADS -pthread -Wno-pthreads-mem-growth -sPTHREAD_POOL_SIZE_STRICT=0
 add_wasm_build(threads web web,worker ${THREADS})
 add_wasm_build(threads node node ${THREADS})
 add_wasm_build(single web web,worker)
+# The edition for pages that only train topics and clusters.
+add_wasm_build(threads documents web,worker ${THREADS})
+add_wasm_build(single documents web,worker)
 
 # For a first `npm start`, whose page always has threads. The rest of the build reuses its objects.
 add_wasm_build(threads demo web,worker ${THREADS})

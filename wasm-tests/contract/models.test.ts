@@ -112,6 +112,15 @@ describe.each(CASES)("$name", (each) => {
     expect(events.filter(({ phase, done, total }) => !phase || done < 0 || done > total)).toEqual(
       [],
     );
+    const overall = events.map((event) => event.overall);
+    expect(overall).toEqual(overall.toSorted((a, b) => a - b));
+    expect([overall[0] >= 0, overall.at(-2) < 1, overall.at(-1)]).toEqual([true, true, 1]);
+    for (const name of new Set(events.map(({ phase }) => phase))) {
+      const shares = events
+        .filter(({ phase }) => phase === name)
+        .map(({ done, total }) => done / (total || 1));
+      expect(shares, name).toEqual(shares.toSorted((a, b) => a - b));
+    }
   });
 
   it("rejects an abort with its reason, and frees its memory", async () => {

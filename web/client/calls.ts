@@ -7,7 +7,7 @@ import { listOf } from "../core/lists.js";
 import { optionsOf, parseOptions, whole } from "../core/options.js";
 import type { Progress, RunOptions } from "../core/types.js";
 import type { Run } from "../wasm/run.js";
-import type { Operations } from "../worker/operations.js";
+import type { Operations } from "../worker/whole-edition.js";
 import { Session } from "./session.js";
 
 const DEFAULT_SEED = 1;

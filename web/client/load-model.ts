@@ -6,10 +6,10 @@ import { oneOf, optionsOf, parseOptions } from "../core/options.js";
 import type { RunOptions } from "../core/types.js";
 import { splitOptions } from "./calls.js";
 import { ClusterModel } from "./clustering.js";
-import { RemoteModel } from "./model.js";
 import { Recommender } from "./recommenders.js";
 import { Session } from "./session.js";
 import { TopicModel } from "./topics.js";
+import { WholeModel } from "./whole-engine.js";
 
 /** The class of each kind of model. */
 export interface ModelsByKind {
@@ -70,7 +70,7 @@ export async function loadModel<Kind extends ModelKind = ModelKind>(
     Session.get()
       .use(async () => {})
       .catch(() => {});
-  const remote = await RemoteModel.create("loadModel", [await bytesOf(source), kind], run);
+  const remote = await WholeModel.create("loadModel", [await bytesOf(source), kind], run);
   const classes = { topics: TopicModel, clusters: ClusterModel, recommender: Recommender };
   return new classes[remote.kind](remote as never) as ModelsByKind[Kind];
 }

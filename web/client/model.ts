@@ -5,7 +5,7 @@ import { Upload } from "../contract/upload.js";
 import { ShelfwiseError } from "../core/errors.js";
 import type { RunOptions } from "../core/types.js";
 import type { StoredModel } from "../models/stored-model.js";
-import type { Operations } from "../worker/operations.js";
+import type { Operations } from "../worker/whole-edition.js";
 import { type ArgumentsOf, type ResultOf, operate, send, splitOptions } from "./calls.js";
 import type { Session } from "./session.js";
 

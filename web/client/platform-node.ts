@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import type { Connect } from "../contract/protocol.js";
 
-export const connect: Connect = (onLost) => {
+export const connectWhole: Connect = (onLost) => {
   // The parent's flags, such as --input-type, would break the worker.
   const worker = new Worker(new URL("./worker.node.js", import.meta.url), { execArgv: [] });
   worker.on("error", (error) => onLost(error.message));
@@ -14,3 +14,6 @@ export const connect: Connect = (onLost) => {
     close: () => void worker.terminate(),
   };
 };
+
+/** Nothing is downloaded here, so one edition serves. */
+export const connectDocuments = connectWhole;

@@ -39,7 +39,8 @@ import type {
 } from "../models/recommenders/registry.js";
 import type { StoredRecommender } from "../models/recommenders/train/stored.js";
 import { onlyRunOptions, splitOptions } from "./calls.js";
-import { Model, RemoteModel } from "./model.js";
+import { Model } from "./model.js";
+import { WholeModel } from "./whole-engine.js";
 
 export type * from "../contract/recommenders.js";
 export type { RecommenderMethod, RecommenderOptions, RecommenderReport };
@@ -190,7 +191,7 @@ export async function trainRecommender(
   const interactions = uploadInteractions(data.interactions ?? []);
   const items = data.items == null ? undefined : uploadDocuments(data.items, "items");
   return new Recommender(
-    await RemoteModel.create("trainRecommender", [interactions, items, rest], run),
+    await WholeModel.create("trainRecommender", [interactions, items, rest], run),
   );
 }
 
@@ -214,5 +215,5 @@ export async function importFactors(
     vector: copyVector(row, `factors[${i}]`),
   });
   const upload = uploadRows(rows, copy, costOfDocument);
-  return new Recommender(await RemoteModel.create("importFactors", [upload, rest], run));
+  return new Recommender(await WholeModel.create("importFactors", [upload, rest], run));
 }

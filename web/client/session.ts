@@ -1,11 +1,12 @@
-import { connect } from "#platform";
+import { connectDocuments } from "#platform";
 import { type BirpcReturn, createBirpc } from "birpc";
-import type { Failure, Link, PageSide, WorkerSide } from "../contract/protocol.js";
+import type { Connect, Failure, Link, PageSide, WorkerSide } from "../contract/protocol.js";
 import { ShelfwiseError } from "../core/errors.js";
 import type { Progress } from "../core/types.js";
 import { settings } from "./settings.js";
 
 let current: Session | undefined;
+let connect = connectDocuments;
 
 /** One worker's life, from the page's side. */
 export class Session {
@@ -30,6 +31,12 @@ export class Session {
     const old = current;
     current = undefined;
     if (old) old.#endWhenIdle();
+  }
+
+  /** Makes later sessions start another edition of the engine. */
+  static startWith(other: Connect): void {
+    if (connect !== other) Session.retire();
+    connect = other;
   }
 
   private constructor() {

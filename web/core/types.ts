@@ -49,13 +49,19 @@ export interface InteractionColumns {
   ratings?: ArrayLike<number>;
 }
 
-/** How far a long call has come. `done` counts up to `total` within each phase. */
-export interface Progress {
+/** How far a phase has come. `done` counts up to `total`. A phase that comes again has a number, as in "text 2". */
+export interface PhaseProgress {
   phase: string;
   done: number;
   total: number;
   /** The current value of what the phase minimises, where it has one. */
   loss?: number;
+}
+
+/** How far a long call has come. */
+export interface Progress extends PhaseProgress {
+  /** An estimate for the whole call, from 0 to 1. It never falls, and is 1 in the last event. */
+  overall: number;
 }
 
 /** The options that every long call takes. */

@@ -16,6 +16,7 @@ import type { DocumentObject, Id, Progress, RunOptions } from "../core/types.js"
 import { adjustedRand, clusterF1, nmi } from "./cluster-metrics.js";
 import { estimateOf } from "./ranking-metrics.js";
 import { type Verdict, named, verdictOf } from "./verdict.js";
+import { onlyPhase } from "./progress.js";
 
 export interface ClusterComparisonOptions extends RunOptions {
   /** Names, or whole sets of options. Every method by default. */
@@ -140,7 +141,7 @@ export async function compareClusterings(
   const results: ClusterResult[] = [];
   const skipped: ClusterComparison["skipped"] = [];
   const tell = (done: number): void =>
-    run.onProgress?.({ phase: "comparing", done, total: trials.size * repeats } satisfies Progress);
+    run.onProgress?.(onlyPhase("comparing", done, trials.size * repeats));
   for (const [index, [name, trial]] of [...trials].entries()) {
     const { method, features } = trial;
     const runs: (ClusterScores & { options: ClusterOptions })[] = [];

@@ -309,13 +309,15 @@ export async function compareRecommenders(
   const attempts = new Map(Array.from(plan.entries.keys(), (name) => [name, [] as Attempt[]]));
   const skipped: RecommenderComparison["skipped"] = [];
   const methods = plan.repeats * first.length * plan.entries.size;
-  let methodsDone = 0;
+  let [methodsDone, overall] = [0, 0];
   for (let repeat = 0; repeat < plan.repeats; repeat++) {
     for (const split of repeat === 0 ? first : plan.splitsOf(repeat)) {
       for (const [name, entry] of plan.entries) {
         const { method } = entry;
-        const onProgress = (progress: Progress) =>
-          options?.onProgress?.({ ...progress, method, methodsDone, methods });
+        const onProgress = (progress: Progress) => {
+          overall = Math.max(overall, (methodsDone + progress.overall) / methods);
+          options?.onProgress?.({ ...progress, overall, method, methodsDone, methods });
+        };
         try {
           attempts.get(name)?.push(
             await trainAndTest(plan, entry, split, {

@@ -6,6 +6,7 @@ import { invalidInput, isRecord, listOf } from "../core/lists.js";
 import type { Id, RunOptions } from "../core/types.js";
 import type { TestCase } from "./cases.js";
 import { type Hits, hitsOf } from "./ranking-metrics.js";
+import { onlyPhase } from "./progress.js";
 
 /** Few enough results at a time that receiving them never blocks the page. */
 const RESULTS_PER_BATCH = 20_000;
@@ -104,7 +105,7 @@ export async function rankCases(
       });
       list.forEach((item, at) => bestPlaces.set(item, Math.min(bestPlaces.get(item) ?? at, at)));
     });
-    onProgress?.({ phase: "evaluating", done: first + batch.length, total: cases.length });
+    onProgress?.(onlyPhase("evaluating", first + batch.length, cases.length));
   }
   return { outcomes, bestPlaces: [...bestPlaces.values()] };
 }

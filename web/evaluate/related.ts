@@ -12,6 +12,7 @@ import { splitEntries } from "./cases.js";
 import { randomBelow, shuffled } from "./random.js";
 import { type Estimate, estimateOf } from "./ranking-metrics.js";
 import { UserRows } from "./user-rows.js";
+import { onlyPhase } from "./progress.js";
 
 /** What is known of the items, and was kept from the model. */
 export type RelatedTruth =
@@ -137,7 +138,7 @@ export async function evaluateSimilar(
       }
       precisions.push(right / count);
     });
-    onProgress?.({ phase: "evaluating", done: precisions.length, total: asked.length });
+    onProgress?.(onlyPhase("evaluating", precisions.length, asked.length));
   }
   let hub = { item: asked[0], share: 0 };
   for (const [item, lists] of appearances) {

@@ -42,12 +42,6 @@ const MOST_BYTES = 2 ** 32;
 const LEAST_SHARED_BYTES = 2 ** 28;
 const MOST_DEFAULT_THREADS = 8;
 
-/** Bundlers find the files by these literal forms. */
-const defaultUrl = (build: Build) =>
-  build === "threads"
-    ? new URL("./shelfwise-threads.wasm", import.meta.url).href
-    : new URL("./shelfwise-single.wasm", import.meta.url).href;
-
 /** Shared memory reserves its maximum at once, and iOS refuses a large one. */
 function largestSharedMemory(limit: number) {
   for (let bytes = limit; bytes >= Math.min(limit, LEAST_SHARED_BYTES); bytes /= 2) {
@@ -92,8 +86,8 @@ async function instantiate(
 export async function loadWasm(
   environment: Environment,
   settings: WasmSettings,
+  urlOf: (build: Build) => string,
 ): Promise<LoadedWasm> {
-  const urlOf = (build: Build) => settings.wasmUrls?.[build] ?? defaultUrl(build);
   const memoryLimit = settings.memoryLimit ?? MOST_BYTES;
   const single = async (reason: string): Promise<LoadedWasm> => {
     const module = await instantiate(environment, environment.single, urlOf("single"));

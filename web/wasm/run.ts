@@ -1,9 +1,10 @@
 import { ShelfwiseError } from "../core/errors.js";
-import type { Progress, Warning } from "../core/types.js";
+import type { PhaseProgress, Progress, Warning } from "../core/types.js";
 import type { LanguageSource } from "../text/language.js";
 import type { NativeFunctions, NativeTasks } from "./bindings.js";
 import type { LoadedWasm } from "./load.js";
 import { type Handle, nativeError } from "./module.js";
+import { ProgressMeter } from "./progress.js";
 
 /** What a run needs from the engine. */
 export interface RunHost {
@@ -17,7 +18,7 @@ export interface RunHost {
   commit?: () => Promise<boolean>;
 }
 
-interface JobState extends Required<Progress> {
+interface JobState extends Required<PhaseProgress> {
   finished: boolean;
   result?: unknown;
 }
@@ -37,8 +38,9 @@ export class Run {
   readonly warnings: Warning[] = [];
   readonly #host: RunHost;
   readonly #owned = new Set<Handle>();
+  /** Absent where nobody listens. */
+  readonly #meter?: ProgressMeter;
   #hasStepped = false;
-  #quiet = 0;
 
   constructor(
     host: RunHost,
@@ -46,6 +48,9 @@ export class Run {
     readonly threads: number,
   ) {
     this.#host = host;
+    const { report } = host;
+    this.#meter =
+      report && new ProgressMeter((progress) => report({ ...progress, ...this.details?.() }));
   }
 
   /** Calls a short C++ function. @internal */
@@ -78,6 +83,7 @@ export class Run {
 
   /** Lets other calls and an abort in. Work in TypeScript awaits this about every 50 ms. */
   async pause(): Promise<void> {
+    this.#meter?.step();
     await this.#host.yieldToEvents();
     if (this.aborted) throw wasAborted();
   }
@@ -98,22 +104,26 @@ export class Run {
 
   /** Whether the caller listens, so that progress is worth working out. */
   get wantsProgress(): boolean {
-    return this.#host.report !== undefined && this.#quiet === 0;
+    return this.#meter?.isMasked === false;
   }
 
-  report(progress: Progress): void {
-    if (this.#quiet === 0) this.#host.report?.({ ...progress, ...this.details?.() });
+  report(progress: PhaseProgress): void {
+    this.#meter?.report(progress);
   }
 
-  /** Reports `progress` in place of whatever `work` reports, as for one trial of a search. */
-  async during<Result>(progress: Progress, work: () => Promise<Result>): Promise<Result> {
-    this.report(progress);
-    this.#quiet++;
-    try {
-      return await work();
-    } finally {
-      this.#quiet--;
-    }
+  /** Shows `progress` in place of whatever `work` reports, as for one trial of a search. */
+  during<Result>(progress: PhaseProgress, work: () => Promise<Result>): Promise<Result> {
+    return this.#meter?.during(progress, work) ?? work();
+  }
+
+  /** Says that `work` is about this share of what the call has left to do. */
+  within<Result>(share: number, work: () => Promise<Result>): Promise<Result> {
+    return this.#meter?.within(share, work) ?? work();
+  }
+
+  /** Sends the last event. */
+  finish(): void {
+    this.#meter?.finish();
   }
 
   /**

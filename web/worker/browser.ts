@@ -1,6 +1,7 @@
 import single from "#glue/shelfwise-single.js";
 import type { Channel } from "../contract/protocol.js";
 import type { Environment } from "../wasm/load.js";
+import type { Edition } from "./edition.js";
 import { serve } from "./engine.js";
 
 interface Port {
@@ -30,10 +31,11 @@ function makeYield(): () => Promise<void> {
 /** Runs the engine in a browser, in a worker or in place. */
 export function serveInBrowser(
   port: Port,
+  edition: Edition,
   threads: Environment["threads"],
   languages?: Environment["languages"],
 ): void {
-  serve(channelOf(port), {
+  serve(channelOf(port), edition, {
     single,
     threads,
     languages,

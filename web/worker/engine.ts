@@ -1,5 +1,6 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import type {
+  Build,
   Channel,
   Failure,
   Outcome,
@@ -12,7 +13,7 @@ import { StoredModel } from "../models/stored-model.js";
 import { type Environment, type LoadedWasm, loadWasm } from "../wasm/load.js";
 import { outOfMemory } from "../wasm/module.js";
 import { Run } from "../wasm/run.js";
-import { operations } from "./operations.js";
+import type { Edition } from "./edition.js";
 
 type Operation = (run: Run, ...args: unknown[]) => unknown;
 
@@ -43,6 +44,7 @@ class Engine {
 
   constructor(
     private readonly wasm: LoadedWasm,
+    private readonly edition: Edition,
     private readonly environment: Environment,
     private readonly page: BirpcReturn<PageSide, WorkerSide>,
   ) {}
@@ -61,6 +63,7 @@ class Engine {
         ? this.#callMethod(run, model, request)
         : this.#operate(run, request));
       await starting;
+      run.finish();
       return outcome;
     } finally {
       this.#largestEstimate = Math.max(this.#largestEstimate, run.reservedBytes);
@@ -119,7 +122,7 @@ class Engine {
   }
 
   async #operate(run: Run, { id, name, args }: Request): Promise<Outcome> {
-    const value = await (operations[name as keyof typeof operations] as Operation)(run, ...args);
+    const value = await (this.edition.operations[name] as Operation)(run, ...args);
     if (!(value instanceof StoredModel)) return { value };
     // Through JSON, so that a report is the same before and after saving.
     const report = JSON.parse(JSON.stringify(value.report)) as StoredModel["report"];
@@ -144,7 +147,7 @@ class Engine {
 }
 
 /** Answers the page over `channel`. */
-export function serve(channel: Channel, environment: Environment): void {
+export function serve(channel: Channel, edition: Edition, environment: Environment): void {
   const uploads = new Map<number, unknown[][][]>();
   // The page sends nothing else until `start` has succeeded.
   let engine: Engine;
@@ -156,7 +159,14 @@ export function serve(channel: Channel, environment: Environment): void {
     {
       start: (settings) =>
         attempt(async () => {
-          engine = new Engine(await loadWasm(environment, settings), environment, page);
+          // The files that `wasmUrl` names are the whole edition's, which serve any.
+          const urlOf = (build: Build) => settings.wasmUrls?.[build] ?? edition.wasmUrl(build).href;
+          engine = new Engine(
+            await loadWasm(environment, settings, urlOf),
+            edition,
+            environment,
+            page,
+          );
           return {};
         }),
       upload(id, position, chunk) {

@@ -5,6 +5,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker, parentPort } from "node:worker_threads";
 import { serve } from "./engine.js";
+import { wholeEdition } from "./whole-edition.js";
 
 async function compile(url: string): Promise<WebAssembly.Module> {
   if (/^https?:/.test(url)) return WebAssembly.compileStreaming(fetch(url));
@@ -25,6 +26,7 @@ serve(
     post: (message) => parentPort?.postMessage(message),
     on: (listener) => parentPort?.on("message", listener),
   },
+  wholeEdition,
   {
     single,
     threads: (settings) => threads({ ...settings, startThread }),

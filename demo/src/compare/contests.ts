@@ -118,8 +118,8 @@ const recommenders: Contest = {
         methods,
         cutoffs: [20],
         signal: running.signal,
-        onProgress: ({ method, methodsDone, methods }) =>
-          running.onProgress({ phase: method, done: methodsDone, total: methods }),
+        onProgress: ({ method, methodsDone, methods, overall }) =>
+          running.onProgress({ phase: method, done: methodsDone, total: methods, overall }),
       },
     );
     return results.map(({ method, ndcg, recall, trainingSeconds }) => ({

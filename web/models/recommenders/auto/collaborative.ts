@@ -17,6 +17,8 @@ import { NAMED_METHODS } from "../methods/index.js";
 const TUNED = (NAMED_METHODS as readonly Method[]).filter(isTuned);
 type TunedName = Extract<(typeof NAMED_METHODS)[number], { family: unknown }>["name"];
 
+/** For each candidate. A blend forgives settings that are a little off, so it is less than a method gets alone. */
+const SEARCH_WORK = 6e10;
 /** The most of the budget that the factors take, beside item-to-item weights. */
 const FACTOR_SHARE = 0.3;
 /** The best single method was picked for its luck on these users too, so a blend need only come close. */
@@ -109,7 +111,7 @@ async function choose(
 ) {
   const tuned = [];
   for (const { row, settings } of candidates) {
-    const best = await row.search(run, split, settings);
+    const best = await row.search(run, split, settings, { budget: SEARCH_WORK });
     tried.push(...best.tried.map((trial) => ({ method: row.name, ...trial })));
     tuned.push({ ...best, row, weight: 1 });
   }
@@ -121,7 +123,7 @@ async function choose(
     const blend = await coordinateSearch(run, {
       start: { weight: 0.5 },
       knobs: [{ name: "weight", factor: 2, range: BLEND_WEIGHT }],
-      trials: 6,
+      trials: 4,
       phase: "blending",
       async attempt({ weight }) {
         const { scorer, ndcg } = await judge(

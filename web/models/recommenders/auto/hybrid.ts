@@ -119,7 +119,9 @@ export const hybridAuto = defineMethod({
     return Math.max(content, INDEX_SHARE * content + logBytes(log) + collaborative);
   },
   async train(run, all, { blend, contentWeight, ...given }) {
-    const { index, options, report } = await learnHybridIndex(run, all.documents, given);
+    const { index, options, report } = await run.within(0.3, () =>
+      learnHybridIndex(run, all.documents, given),
+    );
     const contentBytes = savedBytes(saveContent(run, index), "int8") + all.log.items;
     const overheadBytes = all.overheadBytes + contentBytes + 2 * SCORER_BYTES;
     const { maxBytes = overheadBytes + usualBytes(all.log.items) } = all;

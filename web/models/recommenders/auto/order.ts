@@ -111,9 +111,11 @@ async function trainWithOrder(
   );
   const tried: Trial[] = [];
   const split = nextItem ? undefined : await holdOutForNextItem(run, prepared.log);
-  const best = split && (await tuneOrder(run, prepared, split, start, tried));
+  const best =
+    split && (await run.within(0.4, () => tuneOrder(run, prepared, split, start, tried)));
   const settings = nextItem ? start : best?.settings;
-  let sequence = settings && prepared.widen(await prepared.fit(prepared.log, settings));
+  let sequence =
+    settings && prepared.widen(await run.within(0.1, () => prepared.fit(prepared.log, settings)));
 
   const bytes = sequence ? savedBytes(saveScorer(run, sequence), "int8") + SCORER_BYTES : 0;
   const sets = await trainRow(
@@ -151,7 +153,8 @@ export function withOrder<Entries extends v.ObjectEntries>(
     getsAllItems: true,
     options: { ...row.options, ...orderOptions },
     // Each part claims its own memory, once it knows its items. A hybrid can tell from the start.
-    estimateBytes: (data, given) => (row.reads === "both" ? row.estimateBytes(data, given as never) : 0),
+    estimateBytes: (data, given) =>
+      row.reads === "both" ? row.estimateBytes(data, given as never) : 0,
     train: (run, data, given) => trainWithOrder(run, row, data, given),
   };
 }

@@ -12,7 +12,8 @@ const SEARCH_WORK = 6e11;
 const MOST_TRIALS = 9;
 
 /** How many fits of this much work (see cpp/core/context.h) a search can afford. */
-export const trialsFor = (work: number) => clamp(Math.floor(SEARCH_WORK / work), 1, MOST_TRIALS);
+export const trialsFor = (work: number, budget = SEARCH_WORK) =>
+  clamp(Math.floor(budget / work), 1, MOST_TRIALS);
 
 export const mean = (values: Float32Array) =>
   values.reduce((sum, value) => sum + value, 0) / (values.length || 1);

@@ -19,10 +19,20 @@ interface Traits<Own> {
   /** Of one fit: see cpp/core/context.h. */
   work(log: Log, settings: Own): number;
   peakBytes(log: Log, settings: Own): number;
+  /** What a trial changes to be cheaper, where the best settings stay about the same. */
+  sketch?(log: Log, settings: Own): Partial<Own>;
   /** `auto` blends the best model of one family with the best of the other. */
   family: "weights" | "factors";
   /** The settings with which `auto` tries it, in place of `usual`, or nothing where it should not. */
   inAuto(log: Log, usual: Own, bytes: number): Own | undefined;
+}
+
+interface SearchOptions {
+  given?: object;
+  /** Whether the best trial's model is kept. */
+  keeps?: boolean;
+  /** The work that all trials may take. */
+  budget?: number;
 }
 
 export interface TunedMethod<
@@ -38,7 +48,7 @@ export interface TunedMethod<
     run: Run,
     split: Split,
     start: Settings,
-    given?: object,
+    options?: SearchOptions,
   ): Promise<
     { settings: Settings; tried: { options: Settings; ndcg: number }[] } & Awaited<
       ReturnType<typeof judge>
@@ -84,14 +94,29 @@ export function tunedMethod<
       } as never),
     );
 
-  const search = (run: Run, split: Split, start: Settings, given: object = {}, keeps = true) =>
+  const sketchOf = (log: Log, settings: Settings) => ({
+    ...settings,
+    ...own.sketch?.(log, settings),
+  });
+  const trialsOn = (log: Log, start: Settings, budget?: number) =>
+    trialsFor(own.work(log, sketchOf(log, start)), budget);
+  const search = (
+    run: Run,
+    split: Split,
+    start: Settings,
+    { given = {}, keeps = true, budget }: SearchOptions = {},
+  ) =>
     coordinateSearch(run, {
       start,
       knobs: openKnobs(options, given),
-      trials: trialsFor(own.work(split.training, start)),
+      trials: trialsOn(split.training, start, budget),
       phase: `tuning ${name}`,
       async attempt(settings) {
-        const judged = await judge(run, await fit(run, split.training, settings), split);
+        const judged = await judge(
+          run,
+          await fit(run, split.training, sketchOf(split.training, settings)),
+          split,
+        );
         // A trial that was kept would split the freed Gram matrix's room, and the next would need its own.
         if (!keeps) run.free(judged.scorer.handles);
         return judged;
@@ -110,10 +135,9 @@ export function tunedMethod<
     estimateBytes: (data, given) => own.peakBytes(data.log, startFor(data, given)),
     async train(run, data, given) {
       const start = startFor(data, given);
-      const isOpen =
-        !(openKnobs(options)[0].name in given) && trialsFor(own.work(data.log, start)) > 1;
+      const isOpen = !(openKnobs(options)[0].name in given) && trialsOn(data.log, start) > 1;
       const split = isOpen ? await holdOut(run, data.log) : undefined;
-      const best = split && (await search(run, split, start, given, false));
+      const best = split && (await search(run, split, start, { given, keeps: false }));
       if (split) freeSplit(run, split);
       const settings = best?.settings ?? start;
       const tried = best?.tried.map((trial) => ({ method: name, ...trial }));

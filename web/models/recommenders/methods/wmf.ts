@@ -11,6 +11,11 @@ const RIDGES = ["scaled", "plain"] as const;
 /** Beside item-to-item weights, more factors than `wmf` takes alone are worth their time. */
 const FACTOR_GROWTH = 1.5;
 
+/** From this work on, trials take a third of the factors and few epochs. */
+const LEAST_SKETCHED_WORK = 4e9;
+const LEAST_SKETCH_FACTORS = 32;
+const SKETCH_EPOCHS = 4;
+
 /** Of one epoch. */
 export const alternationWork = ({ users, items, pairs }: Log, factors: number) =>
   factors * (32 * pairs + 3 * (users + items) * factors + 80 * factors ** 2);
@@ -52,6 +57,13 @@ export const wmf = tunedMethod(
     toNative: ({ ridge }) => ({ ridge: RIDGES.indexOf(ridge) }),
     work: (log, { factors, epochs }) => epochs * alternationWork(log, factors),
     peakBytes: (log, { factors }) => alternationBytes(log, factors),
+    sketch: (log, { factors, epochs }) =>
+      epochs * alternationWork(log, factors) > LEAST_SKETCHED_WORK
+        ? {
+            factors: Math.min(factors, Math.max(4 * Math.ceil(factors / 12), LEAST_SKETCH_FACTORS)),
+            epochs: Math.min(epochs, SKETCH_EPOCHS),
+          }
+        : {},
     family: "factors",
     inAuto: (log, usual, bytes) => ({ ...usual, factors: factorsFor(log, bytes, FACTOR_GROWTH) }),
   },

@@ -191,6 +191,5 @@ export async function trainPrivately(
     method,
     options: { ...settings, ...content?.options, seed: run.seed },
   };
-  run.report({ phase: "done", done: 1, total: 1 });
   return new StoredRecommender(report, { catalogue, scorer, usualWeight: 1 });
 }

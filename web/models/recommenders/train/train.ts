@@ -52,7 +52,9 @@ async function weighByAge(
     return { halfLife: given, weighted: log };
   }
   const learnsWeights = row.reads !== "items" && row.name !== "popularity";
-  const chosen = given ?? (learnsWeights && (await chooseHalfLife(run, statistics, timeline)));
+  const chosen =
+    given ??
+    (learnsWeights && (await run.within(0.2, () => chooseHalfLife(run, statistics, timeline))));
   const halfLife = chosen !== Infinity && chosen;
   return {
     halfLife,
@@ -135,7 +137,6 @@ export async function trainRecommender(
     method: (trained.options as { method: string }).method,
     options: { ...repeat, maxBytes },
   };
-  run.report({ phase: "done", done: 1, total: 1 });
   const { users, offsets, items, weights } = events;
   return new StoredRecommender(report as RecommenderReport, {
     catalogue,

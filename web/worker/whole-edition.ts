@@ -9,6 +9,7 @@ import type { ModelLoader, StoredModel } from "../models/stored-model.js";
 import { loadTopics } from "../models/topics/stored.js";
 import { trainTopics } from "../models/topics/train.js";
 import type { Run } from "../wasm/run.js";
+import type { Edition } from "./edition.js";
 
 const loaders: Record<ModelKind, ModelLoader> = {
   topics: loadTopics,
@@ -16,8 +17,7 @@ const loaders: Record<ModelKind, ModelLoader> = {
   recommender: loadRecommender,
 };
 
-/** What the page can ask of the worker. Each takes the run first. */
-export const operations = {
+const operations = {
   trainTopics,
   clusterDocuments,
   trainClusters,
@@ -29,6 +29,14 @@ export const operations = {
     run.reserve(3 * 4 * values, "Loading this model", "Dispose of other models first.");
     return loaders[kind](run, part, report, version);
   },
+};
+
+export const wholeEdition: Edition = {
+  operations,
+  wasmUrl: (build) =>
+    build === "threads"
+      ? new URL("./shelfwise-threads.wasm", import.meta.url)
+      : new URL("./shelfwise-single.wasm", import.meta.url),
 };
 
 export type Operations = typeof operations;

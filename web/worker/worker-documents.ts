@@ -1,0 +1,4 @@
+import { documentsEdition } from "./documents-edition.js";
+import { serveInWorker } from "./in-worker.js";
+
+serveInWorker(documentsEdition);
