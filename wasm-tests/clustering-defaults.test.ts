@@ -42,6 +42,13 @@ describe("the number", () => {
     expect(await scoreOf(vectors, { clusters: 5, features: "vectors" })).toBeGreaterThan(0.95);
   });
 
+  it("copes with texts that share no word", async () => {
+    const { assignments, outliers } = await clusterDocuments(
+      notes(Array(20).fill(1), { common: 0 }),
+    );
+    expect([assignments.length, outliers.length]).toEqual([20, 20]);
+  });
+
   it("invents few groups among thirty unrelated texts", async () => {
     for (const seed of [1, 2, 3]) {
       const { clusters } = await clusterDocuments(

@@ -150,6 +150,7 @@ Task<> takeAwayChance(Context& context, const Points& points, double resolution,
                       CountSearch& search) {
   constexpr int kShuffles = 3;
   constexpr float kPrice = 0.015F;
+  constexpr float kLeastLead = 0.04F;
   const SparseMatrix& terms = points.terms;
   Ints rows;
   for (int row = 0; row < terms.rows; ++row) rows.insert(rows.end(), terms.row(row).size(), row);
@@ -166,6 +167,12 @@ Task<> takeAwayChance(Context& context, const Points& points, double resolution,
       const auto chance = static_cast<float>(modularity(links.sums(), resolution));
       search.scores[at] -= (chance + kPrice * static_cast<float>(count)) / kShuffles;
     }
+  }
+  // What is left is noisy, so only a clear lead over chance counts for more clusters than the
+  // fewest.
+  for (int at = 1; at < sizeOf(search.scores); ++at) {
+    float& score = search.scores[at];
+    if (score < kLeastLead) score = std::min(score, search.scores[0] - kPrice);
   }
 }
 
@@ -200,7 +207,8 @@ Task<CountSearch> searchClusterCount(Context& context, const Points& all, const 
   const Survey survey = whole.onlyStronger();
   const Points points = survey.head(4000, 150'000, 2);
   most = std::min(most, (survey.sample.size() + 1) / 2);
-  const Ints counts = broadCounts(std::min({most, kMostBroad, std::max(points.size() / 5, 3)}));
+  const Ints counts =
+      broadCounts(std::min({most, points.size(), kMostBroad, std::max(points.size() / 5, 3)}));
   const int steps = sizeOf(counts) + 1;
   context.report("choosing", 0, steps);
   const TightGroups tight = co_await findTightGroups(context, survey);

@@ -9,7 +9,6 @@ import {
   FeatureSpace,
   type Vocabulary,
   countTerms,
-  encodeText,
   namedTerms,
 } from "../text/index.js";
 import { labelsOf, textsForEach } from "../topics/labels.js";
@@ -75,7 +74,7 @@ export async function describeClusters(
       .map((list) => namedTerms(own.names, list));
   };
   const queryWords = [query, ...query.split(/[^\p{L}\p{N}]+/u)].filter(Boolean);
-  const inQuery = query ? (await encodeText(run, vocabulary, [{ text: query }])).words.terms : [];
+  const inQuery = query ? vocabulary.wordsOfQuery(query).flatMap(({ word }) => word ?? []) : [];
   const barred = [...inQuery, ...queryWords.flatMap((word) => vocabulary.wordOf(word) ?? [])];
   const words = await lists("words", barred);
   const tags = await lists(

@@ -25,6 +25,7 @@ export function scaleOf(fits: Float32Array): FitScale {
   const at = (share: number) => sorted[Math.floor(share * sorted.length)] ?? 0;
   const median = at(0.5);
   if (sorted.length < LEAST_DOCUMENTS) return { least: -1, median };
-  const share = median > 0 ? (at(QUANTILE) / median) ** REACH : 0;
+  // Rounded, since engines differ in a power's last bit.
+  const share = median > 0 ? Math.fround((at(QUANTILE) / median) ** REACH) : 0;
   return { least: median * Math.min(Math.max(share, ALWAYS), NEVER), median };
 }
