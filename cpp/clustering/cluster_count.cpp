@@ -36,7 +36,10 @@ constexpr int kMostPaired = 2000;
 
 /// More text can tell finer subjects apart, and in little text chance makes groups of its own.
 double resolutionFor(const SparseMatrix& terms) {
-  return std::min(0.95 + 0.65 * std::sqrt(terms.entries() / 1e6), 1.6);
+  const double extra = std::min(0.65 * std::sqrt(terms.entries() / 1e6) - 0.05, 0.6);
+  // Long documents all share much, so that their links differ less, and less is needed.
+  const double shortness = std::min(60.0 * terms.rows / std::max(terms.entries(), 1), 1.0);
+  return 1 + extra * std::sqrt(std::sqrt(shortness));
 }
 
 /// The points as a graph. Terms link them by their cosine. Half of the cosines of centred vectors

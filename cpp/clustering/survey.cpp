@@ -14,7 +14,7 @@ constexpr std::uint64_t kStream = 0x5E7;
 constexpr int kMostPoints = 12'000;
 constexpr int kMostEntries = 500'000;
 constexpr int kLeastPoints = 3000;
-constexpr int kLeastInHead = 1000;
+constexpr int kLeastInHead = 700;
 
 int rowsWithin(const Points& points, std::span<const int> order, int most, int entries, int least) {
   int rows = 0;

@@ -18,6 +18,9 @@ import { asPhase } from "./phase.js";
 import { type Carried, Standing, inherit, keepClusters, matchIds, numbered } from "./previous.js";
 import { StoredClusters } from "./stored.js";
 
+const CHARACTERS_FOR_LABELS = 1_000_000;
+const LEAST_OPENING = 300;
+
 /** Completes each point's cluster id: one that has none gets that of the nearest centre. */
 async function complete(run: Run, { points }: Collection, given: Int32Array, rule: number) {
   if (!given.includes(-1)) return given;
@@ -121,10 +124,13 @@ async function readableOf(
       corpus,
       counts: features === "words" ? bags.counts : undefined,
     };
+  // Finding words in such text is slow, and a large collection shows them in its documents' openings.
+  const length = Math.max(Math.ceil(CHARACTERS_FOR_LABELS / documents.length), LEAST_OPENING);
+  const openings = documents.map((each) => ({ ...each, text: each.text?.slice(0, length) }));
   const settings = { ...vocabulary.settings, minDocuments: text.minDocuments, pairs: false };
   return {
     documents,
-    ...(await asPhase(run, "labelling", () => learnText(run, documents, settings))),
+    ...(await asPhase(run, "labelling", () => learnText(run, openings, settings))),
   };
 }
 
