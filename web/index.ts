@@ -6,7 +6,7 @@ export { type Configuration, configure, engineInfo, preload } from "./client/con
 export * from "./client/load-model.js";
 export type { SaveOptions } from "./client/model.js";
 export type { EngineInfo } from "./contract/protocol.js";
-export type { ModelKind } from "./contract/model.js";
+export type { ModelKind } from "./core/model.js";
 export type { TextFeatures, TextOptions, TextReport } from "./contract/text.js";
 export * from "./client/topics.js";
 export type * from "./core/types.js";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ModelKind } from "../contract/model.js";
+import type { ModelKind } from "../core/model.js";
 import { ShelfwiseError, describe } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
 import { oneOf, optionsOf, parseOptions } from "../core/options.js";

@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { ModelKind } from "../contract/model.js";
+import type { ModelKind } from "../core/model.js";
 import type { Kept } from "../contract/protocol.js";
 import { Upload } from "../contract/upload.js";
 import { ShelfwiseError } from "../core/errors.js";

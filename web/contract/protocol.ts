@@ -2,7 +2,7 @@
 // all under one id; `progress` events come back under that id until the call's outcome does.
 import type { ErrorCode } from "../core/errors.js";
 import type { Progress, Warning } from "../core/types.js";
-import type { ModelKind, ModelReport } from "./model.js";
+import type { ModelKind, ModelReport } from "../core/model.js";
 
 export type Build = "threads" | "single";
 

@@ -12,7 +12,7 @@ import { type ErrorCode, ShelfwiseError } from "../core/errors.js";
 import { checkId } from "../core/ids.js";
 import { isRecord } from "../core/lists.js";
 import { oneOf, optionsOf, parseOptions, whole } from "../core/options.js";
-import type { DocumentObject, Id, Progress, RunOptions } from "../core/types.js";
+import type { DocumentObject, Id, RunOptions } from "../core/types.js";
 import { adjustedRand, clusterF1, nmi } from "./cluster-metrics.js";
 import { estimateOf } from "./ranking-metrics.js";
 import { type Verdict, named, verdictOf } from "./verdict.js";

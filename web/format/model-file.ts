@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ModelKind, ModelReport } from "../contract/model.js";
+import type { ModelKind, ModelReport } from "../core/model.js";
 import { ShelfwiseError, describe } from "../core/errors.js";
 import { checksumOf } from "./checksum.js";
 import { type Part, type Precision, StoredPart, flatten } from "./parts.js";

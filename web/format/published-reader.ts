@@ -100,7 +100,8 @@ function readLowRank(read: ReadBits, size: number, rank: number): LowRank {
 }
 
 async function inflateJson(bytes: Uint8Array<ArrayBuffer>): Promise<unknown> {
-  const stream = new Response(bytes).body!.pipeThrough(new DecompressionStream("deflate"));
+  const body = new Response(bytes).body as ReadableStream<BufferSource>;
+  const stream = body.pipeThrough(new DecompressionStream("deflate"));
   const reader = stream.getReader();
   const decoder = new TextDecoder();
   for (let text = ""; text.length <= LARGEST_CATALOGUE;) {

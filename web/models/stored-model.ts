@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ModelKind, ModelReport } from "../contract/model.js";
+import type { ModelKind, ModelReport } from "../core/model.js";
 import { oneOf, optionsOf, parseOptions } from "../core/options.js";
 import { writeModel } from "../format/model-file.js";
 import type { Part, StoredPart } from "../format/parts.js";

@@ -1,4 +1,4 @@
-import type { ModelKind } from "../contract/model.js";
+import type { ModelKind } from "../core/model.js";
 import { openModel } from "../format/model-file.js";
 import { loadClusters } from "../models/clustering/load.js";
 import { clusterDocuments, trainClusters } from "../models/clustering/train.js";

@@ -1,4 +1,4 @@
-import type { Warning } from "../core/types.js";
+import type { Warning } from "./types.js";
 
 export type ModelKind = "topics" | "clusters" | "recommender";
 
