@@ -15,6 +15,7 @@
 #include "recommenders/content/tags.h"
 #include "recommenders/content/topic_clusters.h"
 #include "recommenders/linear/ease.h"
+#include "recommenders/linear/factor_model.h"
 #include "recommenders/linear/item_weights.h"
 #include "recommenders/neural/autoencoder.h"
 #include "recommenders/neural/autoencoder_network.h"
