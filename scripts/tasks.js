@@ -57,7 +57,7 @@ const TASKS = {
   async golden() {
     await buildPackage();
     const env = { ...process.env, SHELFWISE_GOLDEN: "1" };
-    await runBin("vitest", ["run", "wasm-tests/golden"], { env });
+    await runBin("vitest", ["run", "wasm-tests/golden", "wasm-tests/rank/files"], { env });
   },
   async bench(args) {
     await buildPackage();

@@ -104,7 +104,7 @@ it.each([
   ["train ratings.csv --language es -o kept.safetensors", "--language does not apply"],
   ["train posts.csv --min-rating 4 -o kept.safetensors", "--min-rating does not apply"],
   ["train posts.csv --users -o kept.safetensors", "--users does not apply"],
-  ["recommend kept.safetensors --similar d0 --diversity 1", "cannot be used with"],
+  ["recommend kept.safetensors --similar d0 --include-history", "cannot be used with"],
   ["train --interactions who.csv -o kept.safetensors", "with --columns user=NAME,item=NAME"],
 ])("%s fails with a message, and changes no file", (line, message) => {
   const before = readdirSync(cwd);

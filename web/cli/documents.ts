@@ -9,11 +9,13 @@ import { SAVE_FLAGS, addOutput, deliver } from "./outputs.js";
 const OUTPUT = "a .csv or .json file for the results; a .safetensors file for the model";
 
 const SHARED: Flags = {
-  features: "words, tags, words+tags, tags-as-words, tags-as-new-words or, for clusters, vectors",
+  features:
+    "words, tags, words+tags, tags-as-words, tags-as-new-words or, for clusters, vectors or text+vectors",
   tagWeight: "how many times a tag counts under tags-as-words",
   iterations: "sweeps over the documents",
   alpha: "LDA's prior on mixtures (default: learnt)",
   eta: "LDA's prior on topics",
+  tagEta: "MM-LDA's prior on a topic's tags (default: eta)",
 };
 const TOPIC_FLAGS: Flags = {
   method: "lda, mm-lda or nmf",
@@ -38,8 +40,9 @@ export const CLUSTER_FLAGS: Flags = {
 const listOf = (terms: WeightedTerm[]) => terms.map(({ term }) => term).join(", ");
 
 export const topicRows = (topics: Topic[]) =>
-  topics.map(({ share, coherence, words, tags }, topic) => ({
+  topics.map(({ label, share, coherence, words, tags }, topic) => ({
     topic,
+    label,
     share,
     coherence,
     words: listOf(words),
@@ -92,18 +95,31 @@ export function addTopics(program: Command): void {
 }
 
 export function addCluster(program: Command): void {
-  addCommand(program, "cluster", "groups documents and labels the groups", CLUSTER_FLAGS).action(
+  const seeds = 'words that name clusters, as JSON: [["orbit"],["garlic"]]';
+  const flags = { ...CLUSTER_FLAGS, seeds };
+  addCommand(program, "cluster", "groups documents and labels the groups", flags).action(
     async (paths: string[], values: Values) => {
       const documents = await documentsIn(paths, values);
-      const model = await trainClusters(documents, optionsOf(values, CLUSTER_FLAGS));
-      const { assignments, clusters, report } = model;
+      const model = await trainClusters(documents, optionsOf(values, flags));
+      const { assignments, clusters, outliers, report } = model;
       const labels = new Map(clusters.map(({ id, label }) => [id, label]));
+      const titles = new Map(documents.map(({ id, title }) => [id, title || String(id)]));
+      const strays = new Set(outliers);
       const csv = documents.map(({ id, title }, index) => {
         const cluster = assignments[index];
-        return { id, title, cluster, label: labels.get(cluster) };
+        return { id, title, cluster, label: labels.get(cluster), outlier: String(strays.has(id)) };
       });
-      const json = { assignments, clusters, report };
-      await deliver(values, { json, table: clusterRows(clusters), csv, model });
+      const table = clusterRows(clusters).map((row, at) => ({
+        ...row,
+        outliers: clusters[at].documents.filter((id) => strays.has(id)).length,
+        typical: titles.get(clusters[at].typical ?? ""),
+      }));
+      await deliver(values, {
+        json: { assignments, clusters, outliers, report },
+        table,
+        csv,
+        model,
+      });
     },
   );
 }

@@ -37,7 +37,16 @@ export const RATING_FLAGS: Flags = {
   events: "the weight of each event, as in view=1,purchase=5,refund=0",
 };
 
-const SWITCHES = ["phrases", "pairs", "stem", "exact", "includeHistory", "users", "header"];
+const SWITCHES = [
+  "phrases",
+  "pairs",
+  "stem",
+  "exact",
+  "includeHistory",
+  "users",
+  "header",
+  "ordered",
+];
 const VERBATIM = ["query", "decimal", "columns"];
 const LISTS = ["methods", "cutoffs"];
 

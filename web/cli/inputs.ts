@@ -2,6 +2,7 @@ import { openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type FileDocument, type LeftOut, readAll } from "shelfwise/io";
+import { SIGNATURE, isPublished } from "../format/published-layout.js";
 import { listPaths } from "../io/folders.js";
 import { RATING_FLAGS, type Values, inFlags, readOptions, refuseFlags } from "./flags.js";
 import { isOwnOutput } from "./own-output.js";
@@ -11,6 +12,13 @@ export async function modelFile(path: string): Promise<Blob> {
   // stat names the path and the fault, which openAsBlob does not.
   if (!(await stat(path)).isFile()) throw new Error(`${path} is not a file.`);
   return openAsBlob(path);
+}
+
+/** Whether a file is from `save` or from `publish`, by its first bytes. */
+export async function kindOfFile(file: Blob): Promise<"saved" | "published" | undefined> {
+  const start = Buffer.from(await file.slice(0, 9).arrayBuffer());
+  if (isPublished(start) && start.length >= SIGNATURE.length) return "published";
+  return /^[^]{4}\0{4}\{/.test(start.toString("latin1")) ? "saved" : undefined;
 }
 
 /** The files that are named, and those in the folders but for what the command wrote there before. */

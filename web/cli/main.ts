@@ -4,6 +4,7 @@ import { addCompare } from "./compare.js";
 import { addCluster, addTopics } from "./documents.js";
 import { inFlags } from "./flags.js";
 import { addInspect } from "./inspect.js";
+import { addPublish } from "./publish.js";
 import { addRecommend, addTrain } from "./recommenders.js";
 import { addRelated } from "./related.js";
 import { tell } from "./terminal.js";
@@ -22,6 +23,7 @@ for (const add of [
   addTopics,
   addCluster,
   addTrain,
+  addPublish,
   addRecommend,
   addRelated,
   addCompare,

@@ -26,7 +26,8 @@ export interface Results {
 }
 
 interface Writes {
-  model?: "optional" | "required";
+  /** A "published" one is required too. */
+  model?: "optional" | "required" | "published";
   /** Adds --markdown and --latex, and writes .md and .tex files. */
   papers?: boolean;
 }
@@ -43,6 +44,13 @@ const OTHER_NAME =
 /** What the output file gets: "model", or the extension of a format. */
 function formatOf(output: string, values: Values, { model, papers }: Writes): string {
   const extension = extname(output).toLowerCase();
+  if (model === "published") {
+    if (extension === ".shelf" || !(extension === ".safetensors" || OTHER_NAME.test(extension)))
+      return "model";
+    throw new Error(
+      `--output ${output} names a format that is not written here. End it in .shelf.`,
+    );
+  }
   const formats = model === "required" ? [] : Object.values(FORMATS).slice(0, papers ? 4 : 2);
   const asked = model === "required" ? undefined : askedFor(values);
   if (formats.includes(extension)) return extension;
@@ -93,7 +101,7 @@ export function addOutput(command: Command, help: string, writes: Writes = {}): 
     if (typeof output === "string") {
       await checkTarget(output, [command.args, interactions, items, test].flat() as string[]);
       command.setOptionValue("outputFormat", formatOf(output, values, writes));
-    } else if (writes.model === "required") {
+    } else if (writes.model === "required" || writes.model === "published") {
       throw new Error("Name the model file to write, with --output.");
     }
     if (command.getOptionValue("outputFormat") === "model") return;

@@ -5,7 +5,7 @@ const START_BYTES = 4096;
 
 const STARTS = [
   // CSV, by the header of each command's table.
-  /^(id,title,cluster,label|topic,share,coherence,words,tags|rank,item,score,note|page,related,title,url,score)(,\w+)*\r\n/,
+  /^(id,title,cluster,label|topic,(label,)?share,coherence,words,tags|rank,item,score,note|page,related,title,url,score)(,\w+)*\r\n/,
   /^field,value\r\nbytes,/,
   /^method,(features,|NDCG@|F,F se,)[^\n]*\r\n/,
   // The tables of `compare`.
@@ -20,6 +20,7 @@ const STARTS = [
   /^\{\n {2}"[^\n]*": \{\n {4}"title": [^\n]*\n( {4}"url": [^\n]*\n)? {4}"related": \[/,
   // A model: its header's length, and then the header.
   /^[^]{4}\0{4}\{"[^]*shelfwise/,
+  /^SHELFPUB[^]\0{3}/,
 ];
 
 export async function isOwnOutput(path: string): Promise<boolean> {

@@ -1,6 +1,8 @@
 // The `train` and `recommend` commands.
 import { type Command, Option } from "commander";
-import { type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
+import type { Recommender, RecommenderData, RecommenderOptions } from "shelfwise";
+import { loadModel, trainRecommender } from "shelfwise";
+import { loadRanker } from "shelfwise/rank";
 import { METHODS, METHOD_NAMES } from "../models/recommenders/registry.js";
 import {
   type Flags,
@@ -15,7 +17,7 @@ import {
   runOptions,
   textOption,
 } from "./flags.js";
-import { dataIn, modelFile } from "./inputs.js";
+import { dataIn, kindOfFile, modelFile } from "./inputs.js";
 import { reportRows } from "./inspect.js";
 import { SAVE_FLAGS, addOutput, deliver } from "./outputs.js";
 import { someOf, tell } from "./terminal.js";
@@ -24,6 +26,8 @@ const RANKING_FLAGS: Flags = {
   count: "how many (default: 10)",
   diversity: "from 0 to 1: spreads the list over the history's interests",
   includeHistory: "lets the history's own items be returned",
+  where: 'conditions on fields, as JSON: {"category":"shoes","price":{"max":50}}',
+  perGroup: "the most items of one group",
 };
 
 /** Every method's own options, each with the methods that take it. */
@@ -52,6 +56,31 @@ export function addDataArguments(command: Command): Command {
     .option("--items <files...>", "the catalogue");
 }
 
+export const PRIVACY_FLAGS: Flags = {
+  epsilon: "makes the model differentially private; needs a catalogue",
+  delta: "of the guarantee (default: 1e-6)",
+};
+
+/** Trains with the `flags` that are the library's options, and those for text and privacy. */
+export function trainOn(data: RecommenderData, values: Values, flags: Flags): Promise<Recommender> {
+  if (!data.interactions)
+    refuseFlags(
+      values,
+      { users: "", minUsers: "", halfLife: "", ...PRIVACY_FLAGS },
+      "without a log",
+    );
+  if (!data.items) refuseFlags(values, TEXT_FLAGS, "without a catalogue");
+  const isPrivate = values.epsilon !== undefined;
+  if (!isPrivate) refuseFlags(values, PRIVACY_FLAGS, "without --epsilon");
+  const options = {
+    ...pick(values, flags),
+    ...(isPrivate && { privacy: pick(values, PRIVACY_FLAGS) }),
+    ...textOption(values),
+    ...runOptions(values),
+  };
+  return trainRecommender(data, options as RecommenderOptions);
+}
+
 export function addTrain(program: Command): void {
   const command = addDataArguments(program.command("train").description("trains a recommender"));
   const flags = methodFlags();
@@ -62,15 +91,11 @@ export function addTrain(program: Command): void {
       ...SAVE_FLAGS,
       users: "saves the users too: do not publish such a file",
     },
+    Privacy: PRIVACY_FLAGS,
     Text: TEXT_FLAGS,
     Files: { ...READ_FLAGS, ...RATING_FLAGS },
   }).action(async (paths: string[], values: Values) => {
-    const data = await dataIn(paths, values);
-    if (!data.interactions)
-      refuseFlags(values, { users: "", minUsers: "", halfLife: "" }, "without a log");
-    if (!data.items) refuseFlags(values, TEXT_FLAGS, "without a catalogue");
-    const options = { ...pick(values, flags), ...textOption(values), ...runOptions(values) };
-    const model = await trainRecommender(data, options as RecommenderOptions);
+    const model = await trainOn(await dataIn(paths, values), values, flags);
     await deliver(values, { json: model.report, table: reportRows(model), model });
   });
 }
@@ -92,7 +117,7 @@ export function addRecommend(program: Command): void {
   const command = program
     .command("recommend")
     .description("ranks items for a history or a user, or by similarity to one item")
-    .argument("<model>", "a file that `train` wrote")
+    .argument("<model>", "a file that `train` or `publish` wrote")
     .option("--history <ids...>", "item ids, apart or with commas")
     .option("--user <id>", "a training user, if the model was saved with --users")
     .addOption(
@@ -100,6 +125,7 @@ export function addRecommend(program: Command): void {
         "history",
         "user",
         "dislikes",
+        "ordered",
         "includeHistory",
       ]),
     )
@@ -107,17 +133,25 @@ export function addRecommend(program: Command): void {
     .option("--exclude <ids...>", "never returned")
     .option("--among <ids...>", "ranks only these");
   addFlags(addOutput(command, "a .csv or .json file for the list"), {
-    Ranking: RANKING_FLAGS,
+    Ranking: { ordered: "reads the history as in order, oldest first", ...RANKING_FLAGS },
   }).action(async (path: string, values: Values) => {
-    const model = await loadModel(await modelFile(path), { kind: "recommender" });
+    const file = await modelFile(path);
+    const isPublished = (await kindOfFile(file)) === "published";
+    if (isPublished) refuseFlags(values, { user: "" }, "to a published file, which holds no user");
+    const model = await (isPublished ? loadRanker(file) : loadModel(file, { kind: "recommender" }));
     const known = new Set((await model.items()).map(String));
     const [history, dislikes, exclude, among] = ["history", "dislikes", "exclude", "among"].map(
       (name) => idsIn(values, name, known),
     );
-    const { user, similar } = values as { user?: string; similar?: string };
+    const { user, similar, ordered } = values as {
+      user?: string;
+      similar?: string;
+      ordered?: boolean;
+    };
+    const query = { history, user, dislikes, ordered };
     const options = { ...pick<object>(values, RANKING_FLAGS), exclude, among };
     const list = await (similar === undefined
-      ? model.recommend({ history, user, dislikes }, options)
+      ? model.recommend(query, options)
       : model.similar(similar, options));
     const table = list.map(({ item, score, fallback }, index) => ({
       rank: index + 1,

@@ -28,7 +28,7 @@ const PAGES_SHOWN = 10;
 const PAGE = /\.(md|mdx|markdown|txt|html?)$/i;
 
 /** The page's own address, or the one that most generators give its path. */
-function addressOf({ id, url, fields }: FileDocument, base: string): string | undefined {
+export function addressOf({ id, url, fields }: FileDocument, base: string): string | undefined {
   // The site will make it a link, so it must not be a script.
   if (url && /^(https?:\/\/|[^:]*([/?#]|$))/i.test(url)) return url;
   if (typeof id !== "string" || !PAGE.test(id)) return undefined;

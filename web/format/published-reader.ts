@@ -29,7 +29,8 @@ export interface LowRank {
 }
 
 /** cpp/recommenders/publish/publish.h has the equations. A table that the file lacks is absent. */
-export interface Published extends PublishedCatalogue, LowRank {
+export interface Published extends Omit<PublishedCatalogue, "prior">, LowRank {
+  prior: Float32Array;
   indices: Map<string, number>;
   decay: number;
   biasGrowth: number;
@@ -50,7 +51,7 @@ function check(holds: unknown, part: string): asserts holds {
   if (!holds) throw new ShelfwiseError("damaged-model", `The file is damaged: ${part} is wrong.`);
 }
 
-const sizeAt = (level: number) => 2 ** (level / 16 - 32);
+const sizeAt = (level: number) => level && 2 ** (level / 16 - 32);
 
 /** Reads up to 24 bits at a time, lowest first. */
 function bitReader(view: DataView, start: number, end: number): ReadBits {
@@ -90,9 +91,8 @@ function readLowRank(read: ReadBits, size: number, rank: number): LowRank {
   const [core, sources, targets, values]: number[][] = [[], [], [], []];
   for (let item = 0; rank && item < size; item++) {
     if (!read(1)) continue;
-    const source = read(LEVEL_BITS);
     core.push(item);
-    sources.push(source && sizeAt(source));
+    sources.push(sizeAt(read(LEVEL_BITS)));
     targets.push(sizeAt(read(LEVEL_BITS)));
     for (let k = 0; k < rank; k++) values.push(2 * read(4) - 15);
   }
@@ -177,7 +177,7 @@ export async function readPublished(bytes: Uint8Array<ArrayBuffer>): Promise<Pub
 
   const read = bitReader(view, start, end);
   const unit = biasGrowth < EXPONENT_STEPS && sizeAt(read(LEVEL_BITS));
-  const bias = unit ? new Float32Array(size).map(() => unit * (read(10) - 511.5)) : undefined;
+  const bias = unit ? new Float32Array(size).map(() => unit * read(10)) : undefined;
   const lowRank = readLowRank(read, size, rank);
   const [similar, next, sets] = [4, 8, 12].map((at) => {
     check(settings[at] <= 8 * length, "a table");
@@ -186,7 +186,7 @@ export async function readPublished(bytes: Uint8Array<ArrayBuffer>): Promise<Pub
   return {
     ...catalogue,
     ...lowRank,
-    prior: catalogue.prior.map((steps) => (steps / PRIOR_STEPS) ** 2),
+    prior: new Float32Array(catalogue.prior).map((steps) => (steps / PRIOR_STEPS) ** 2),
     indices,
     decay: decay / EXPONENT_STEPS,
     biasGrowth: biasGrowth / EXPONENT_STEPS,

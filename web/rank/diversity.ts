@@ -1,6 +1,6 @@
 // xQuAD with the history as its aspects. cpp/recommenders/diversity.h has the equations.
 import type { Published, Table } from "../format/published-reader.js";
-import { forRow, sumRows } from "./score.js";
+import { forRow, likeness, sumRows } from "./score.js";
 
 export const MOST_CANDIDATES = 1000;
 const MOST_ASPECTS = 32;
@@ -31,10 +31,16 @@ export function diversify(
   const covers = history
     .filter((_, at) => at % run === 0)
     .map((aspect) => {
-      const row = sumRows(file, table, new Map([[aspect, 1]]));
-      const cover = candidates.map((item) => Math.max(row[item], 0));
-      const unit = largest(cover);
-      return cover.map((value) => MOST_COVER * (value / unit) ** 2);
+      const [cosines, weights] = [
+        likeness(file, aspect),
+        sumRows(file, table, new Map([[aspect, 1]])),
+      ].map((row) => {
+        const values = candidates.map((item) => row[item]);
+        const unit = largest(values);
+        return values.map((value) => value / unit);
+      });
+      // Weights stand in where the file has no cosine.
+      return cosines.map((cosine, c) => MOST_COVER * (cosine || Math.max(weights[c], 0) / 2) ** 2);
     });
   const uncovered = covers.map(() => 1);
   const novelty = new Float32Array(scores.length).fill(1);

@@ -97,6 +97,9 @@ export async function loadRanker(source: RankerSource): Promise<Ranker> {
   const names = new Set<string>();
   for (const own of file.fields) if (own) Object.keys(own).forEach((name) => names.add(name));
 
+  // In a large catalogue, fresh memory for the scores would cost more than the query.
+  const spares: Float32Array[] = [];
+
   const selector =
     (scores: Float32Array, table: Table | undefined, aspects: number[], diversity = 0): Select =>
     (count, allows) => {
@@ -118,13 +121,13 @@ export async function loadRanker(source: RankerSource): Promise<Ranker> {
       const options = checked(given, RECOMMEND_RULES);
       const { events, ordered, dislikes } = readQuery(file, query);
       const [table, shares] = weigh(file, events, ordered);
-      const scores = score(file, table, shares);
+      const scores = score(file, table, shares, spares.pop());
       if (dislikes.size && shares.size) applyDislikes(file, shares, dislikes, scores);
       const history = [...shares.keys()].sort((a, b) => a - b);
       const hidden = options.includeHistory ? dislikes : [...dislikes, ...history];
       const select = selector(scores, table, history, options.diversity);
       // The gap of 1 keeps the most popular of the rest from tying with the last scored item.
-      return makeList(
+      const list = makeList(
         file,
         names,
         options,
@@ -133,6 +136,8 @@ export async function loadRanker(source: RankerSource): Promise<Ranker> {
         select,
         (share, least = 2) => share + (least - 2),
       );
+      spares.push(scores);
+      return list;
     },
 
     similar(id, given) {

@@ -9,10 +9,10 @@ export type Select = (count: number, allows: (item: number) => boolean) => numbe
 
 /** The `count` best of the items that are allowed. Ties go by catalogue order. */
 export function topItems(
-  scores: ArrayLike<number>,
+  scores: Float32Array,
   count: number,
   allows: (item: number) => boolean,
-  skipped?: number,
+  skipped = NaN,
 ): number[] {
   let best: number[] = [];
   let threshold = -Infinity;
@@ -20,7 +20,7 @@ export function topItems(
   for (let item = 0; item < scores.length; item++) {
     const value = scores[item];
     // Few items pass the threshold, so the filters are seldom asked.
-    if (value !== skipped && value > threshold && allows(item) && best.push(item) > 2 * count) {
+    if (value > threshold && value !== skipped && allows(item) && best.push(item) > 2 * count) {
       best = trim();
       threshold = scores[best[count - 1]];
     }
@@ -37,7 +37,7 @@ export function makeList(
   fieldNames: Set<string>,
   { count = 10, exclude, among, where, perGroup = Infinity }: FilterOptions,
   hidden: Iterable<number>,
-  scores: ArrayLike<number>,
+  scores: Float32Array,
   select: Select,
   fallbackScore: (prior: number, least?: number) => number,
 ): Recommendation[] {

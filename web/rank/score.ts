@@ -52,8 +52,12 @@ function addLowRank(
 }
 
 /** The part of every item's score that is a sum over the history. */
-export function sumRows(file: Published, table: Table | undefined, shares: Shares): Float32Array {
-  const scores = new Float32Array(file.ids.length);
+export function sumRows(
+  file: Published,
+  table: Table | undefined,
+  shares: Shares,
+  scores: Float32Array = new Float32Array(file.ids.length),
+): Float32Array {
   shares.forEach((share, source) => {
     forRow(table, source, (item, weight) => (scores[item] += share * weight));
     // The table of similar items leaves out an item's cosine to itself.
@@ -63,8 +67,14 @@ export function sumRows(file: Published, table: Table | undefined, shares: Share
   return scores;
 }
 
-export function score(file: Published, table: Table | undefined, shares: Shares): Float32Array {
-  const scores = sumRows(file, table, shares);
+/** Overwrites `spare`, if there is one. */
+export function score(
+  file: Published,
+  table: Table | undefined,
+  shares: Shares,
+  spare?: Float32Array,
+): Float32Array {
+  const scores = sumRows(file, table, shares, spare?.fill(0));
   const { bias, biasGrowth } = file;
   if (bias && shares.size && (!file.sets || table === file.sets)) {
     const weight = [...shares.values()].reduce((a, b) => a + b) ** biasGrowth;

@@ -87,8 +87,7 @@ void LowRank::subtract(int item, std::span<float> row) {
     product += weighed * row[core_[b]];
     squares += weighed * guess[b];
   }
-  const int level = levelOf(static_cast<float>(product / squares));
-  sources_[place] = level > 0 ? sizeAt(level) : 0;
+  sources_[place] = sizeAt(levelOf(static_cast<float>(product / squares)));
   for (int b = 0; b < sizeOf(core_); ++b) row[core_[b]] -= sources_[place] * guess[b];
 }
 

@@ -14,10 +14,18 @@ constexpr int kRowsPerReport = 512;
 constexpr int kProbedLength = 16;
 constexpr float kLinearGrowth = 0.95F;
 
-/// A constant changes no ranking.
-void centre(std::span<float> values) {
-  const float mean = sum(values) / static_cast<float>(values.size());
-  for (float& value : values) value -= mean;
+/// A constant changes no ranking, but in logits it can dwarf the rest. The items where `scored` is
+/// 0 never have a score, and stay as they are.
+void centre(std::span<float> values, const Floats& scored) {
+  float total = 0;
+  float count = 0;
+  for (int item = 0; item < sizeOf(values); ++item) {
+    total += scored[item] != 0 ? values[item] : 0;
+    count += scored[item] != 0 ? 1 : 0;
+  }
+  for (int item = 0; item < sizeOf(values); ++item) {
+    if (scored[item] != 0) values[item] -= total / count;
+  }
 }
 
 }  // namespace
@@ -55,7 +63,10 @@ Task<> Probe::forRows(Context& context, const Ints& sources, double work, RowFun
       const int count = std::min(batch, start + end - first);
       model_.scoreBatch(histories, first, scores.view().rowRange(0, count));
       for (int i = 0; i < count; ++i) {
-        if (narrow(scores.row(i), row) && !bias.empty()) addScaled(row, -1, bias);
+        if (narrow(scores.row(i), row) && !bias.empty()) {
+          addScaled(row, -1, bias);
+          centre(row, bias);
+        }
         use(sources[first + i], row);
       }
     }
@@ -68,7 +79,11 @@ Task<> Probe::forRows(Context& context, const Ints& sources, double work, RowFun
   if (phase != nullptr) context.report(phase, sizeOf(sources), sizeOf(sources));
 }
 
-Task<> Probe::findBias(Context& context, const Ints& sample) {
+Task<> Probe::findBias(Context& context, Ints sample) {
+  Ints isKnown(size());
+  const auto note = [&](int item, std::span<float> row) { isKnown[item] = norm(row) > 0 ? 1 : 0; };
+  co_await forRows(context, sample, 0, note);
+  std::erase_if(sample, [&](int item) { return isKnown[item] == 0; });
   const int length = std::min(kProbedLength, sizeOf(sample) / 2);
   if (length < 2) co_return;
   const Log whole = historiesOf(sample, length);
@@ -95,7 +110,7 @@ Task<> Probe::findBias(Context& context, const Ints& sample) {
   for (int h = 0; h < count; ++h)
     addScaled(mean, 1 / static_cast<float>(count * length), sums.row(h));
   Floats common = mean;
-  centre(common);
+  centre(common, mean);
   // Least squares for truth = α · (sum − length · mean) + β · mean. The two parts are orthogonal
   // over the histories, since the first adds up to 0.
   double own = 0;
@@ -103,7 +118,7 @@ Task<> Probe::findBias(Context& context, const Ints& sample) {
   double shared = 0;
   for (int h = 0; h < count; ++h) {
     addScaled(sums.row(h), static_cast<float>(-length), mean);
-    centre(sums.row(h));
+    centre(sums.row(h), mean);
     own += dot(sums.row(h), truths.row(h));
     ownSquares += dot(sums.row(h), sums.row(h));
     shared += dot(common, truths.row(h));

@@ -24,13 +24,14 @@ class Probe {
   /// A model that normalises its history, or has a bias, is not the sum of its rows: what they have
   /// in common counts n^biasGrowth times in a history of n items, and not n times. This measures
   /// the growth on histories drawn from `sample`, and sets both members if it is clearly below 1.
-  Task<> findBias(Context& context, const Ints& sample);
+  Task<> findBias(Context& context, Ints sample);
 
   /// The d for which an event with k later ones counts (1 + k)^−d, as measured on `sample`.
   Task<float> findDecay(Context& context, const Ints& sample) const;
 
   Floats cosines(int item, const Ints& others) const;
 
+  /// The mean of the scores for one item, or 0 for an item that never has a score.
   Floats bias;
   float biasGrowth = 1;
 

@@ -7,8 +7,6 @@
 #include "recommenders/publish/low_rank.h"
 #include "recommenders/publish/probe.h"
 
-#define KNOB(i, v) (sizeOf(options.knobs) > (i) && options.knobs[i] >= 0 ? options.knobs[i] : (v))
-
 namespace shelfwise {
 namespace {
 
@@ -21,9 +19,10 @@ constexpr int kMostNext = 100;
 constexpr int kMostCompared = 1000;
 constexpr int kLeaders = 128;
 /// These bound the memory of the fit, and a query's dense work.
-constexpr int kLargestCore = 3072;
+constexpr int kLargestCore = 2048;
 constexpr int kLeastRank = 12;
-constexpr int kMostRank = 64;
+constexpr int kMostRank = 96;
+constexpr double kRankShare = 0.6;
 constexpr int kSample = 256;
 constexpr int kBiasBits = 10;
 
@@ -36,13 +35,14 @@ struct Plan {
 
 Plan planFor(const PublishOptions& options) {
   // In entries an item. Order comes first, since a model has it only where it wins.
-  const double kFirstNext = KNOB(0, 14);
+  constexpr double kFirstNext = 14;
   constexpr double kLeastSets = 6;
+  constexpr double kSimilarShare = 0.22;
   const int items = sizeOf(options.items);
   const double bits = 32.0 * (options.maxBytes / 4);
   if (!options.hasLog) return {bits, 0, 0};
   const double unit = items * Table::entryBits(items);
-  const double similar = std::min(KNOB(1, 0.22) * bits, 1.5 * kMostSimilar * unit);
+  const double similar = std::min(kSimilarShare * bits, 1.5 * kMostSimilar * unit);
   const double rest = bits - similar;
   if (!options.hasOrder) return {similar, 0, rest};
   const double sets = 0.6 * (rest - kFirstNext * unit);
@@ -72,7 +72,7 @@ class Publisher {
  public:
   Publisher(Context& context, const PublishOptions& options)
       : context_(context),
-        options(options),
+        options_(options),
         plan_(planFor(options)),
         all_(sequence(sizeOf(options.items))),
         sample_(sampleItems(context, options.users)),
@@ -85,7 +85,7 @@ class Publisher {
   Task<ServingForm> run(Probe& sets, const Probe& ordered) {
     if (plan_.sets > 0) co_await findSets(sets);
     if (plan_.next > 0) co_await findNext(ordered);
-    if (!options.hasLog) co_await findSimilar(sets);
+    if (!options_.hasLog) co_await findSimilar(sets);
 
     double limit = static_cast<double>(writer_.bits) + plan_.similar;
     const auto room = [&] { return limit - static_cast<double>(writer_.bits); };
@@ -105,7 +105,6 @@ class Publisher {
 
   /// `row` is the item's scores, if they are at hand.
   void compare(const Probe& probe, int item, std::span<const float> row) {
-    if (KNOB(2, 1) == 0) return similar_.setRow(item, rarities_, rarities_);
     Ints others;
     if (size() > kMostCompared && !row.empty()) {
       // Scores favour popular items, and cosines do not.
@@ -145,14 +144,17 @@ class Publisher {
   }
 
   Task<> findNext(const Probe& probe) {
-    form_.decay = KNOB(3, 1) * (co_await probe.findDecay(context_, sample_));
-    next_.emplace(usesToThe(options.users, KNOB(4, 0.4F)), plan_.next + plan_.similar / 4,
-                  kMostNext, kWeightStride, false);
+    form_.decay = co_await probe.findDecay(context_, sample_);
+    next_.emplace(usesToThe(options_.users, 0.4F), plan_.next + plan_.similar / 4, kMostNext,
+                  kWeightStride, false);
     const auto keep = [&](int item, std::span<float> row) {
       if (!sets_) compare(probe, item, row);
       dropOwnIfTight(item, row, plan_.next);
-      const Ints best = topK(row, 4 * static_cast<int>(entriesPerItem(plan_.next) + 1));
-      const float floor = KNOB(5, 0) * std::max(row[best.back()], 0.0F);
+      // A weight that is left out counts 0, so those that stay are measured from the level of the
+      // rest.
+      const double length = std::min<double>(entriesPerItem(plan_.next) + 1, kMostNext);
+      const Ints best = topK(row, 4 * static_cast<int>(length));
+      const float floor = 0.8F * std::max(row[best.back()], 0.0F);
       for (float& value : row) value -= floor;
       next_->setRow(item, row, row);
     };
@@ -160,40 +162,45 @@ class Publisher {
   }
 
   void writeBias(const Probe& probe) {
-    constexpr int kZero = 1 << (kBiasBits - 1);
-    float largest = 0;
-    for (const float value : probe.bias) largest = std::max(largest, std::abs(value));
-    const int level = levelOf(1.05F * largest / kZero);
+    constexpr int kLargest = (1 << kBiasBits) - 1;
+    Floats known = probe.bias;
+    std::erase(known, 0.0F);
+    const auto [least, most] = std::ranges::minmax(known);
+    const int level = std::max(levelOf(1.05F * (most - least) / kLargest), 1);
     writer_.write(level, kLevelBits);
     for (const float value : probe.bias) {
-      const float units = std::clamp<float>(value / sizeAt(level), -kZero, kZero - 1);
-      writer_.write(kZero + static_cast<int>(std::lround(units)), kBiasBits);
+      const float units = std::min<float>(1.5F + (value - least) / sizeAt(level), kLargest);
+      writer_.write(value == 0 ? 0 : static_cast<int>(units), kBiasBits);
     }
     form_.biasGrowth = probe.biasGrowth;
   }
 
+  /// Its room goes by the share of all uses that its items have.
+  Task<LowRank> fitLowRank(const Probe& probe, const Floats& weights) const {
+    const Floats uses = usesToThe(options_.users, 1);
+    Ints core = topK(uses, kLargestCore);
+    std::ranges::sort(core);
+    double covered = 0;
+    for (const int item : core) covered += uses[item];
+    const double bitsEach = kRankShare * covered / sum(uses) * plan_.sets / sizeOf(core);
+    const int rank = static_cast<int>(std::min<double>(
+        (bitsEach - 2 * kLevelBits) / LowRank::kValueBits, std::min(kMostRank, size() / 4)));
+    if (rank < kLeastRank) co_return LowRank();
+    co_return co_await LowRank::fit(context_, probe, core, weights, rank);
+  }
+
   Task<> findSets(Probe& probe) {
-    const float kRankShare = KNOB(6, 0.45F);
-    if (entriesPerItem(plan_.sets) > 4 && KNOB(7, 1) > 0)
-      co_await probe.findBias(context_, sample_);
+    if (entriesPerItem(plan_.sets) > 4) co_await probe.findBias(context_, sample_);
     if (!probe.bias.empty()) writeBias(probe);
 
     const bool isWhole = size() <= Table::kLongestRow && entriesPerItem(plan_.sets) > 2 * size();
-    const Floats weights = usesToThe(options.users, KNOB(8, 0.25F));
-    Ints core = topK(options.users, static_cast<int>(KNOB(9, kLargestCore)));
-    std::ranges::sort(core);
-    const double bitsEach = kRankShare * plan_.sets / sizeOf(core) - 2 * kLevelBits;
-    const int rank = static_cast<int>(std::min<double>(
-        bitsEach / LowRank::kValueBits, std::min<int>(KNOB(11, kMostRank), size() / 4)));
+    const Floats weights = usesToThe(options_.users, 0.2F);
     LowRank lowRank;
-    if (!isWhole && rank >= kLeastRank) {
-      lowRank = co_await LowRank::fit(context_, probe, core, weights, rank);
-    }
+    if (!isWhole) lowRank = co_await fitLowRank(probe, weights);
     plan_.sets -= static_cast<double>(writer_.bits) + lowRank.bits();
 
-    sets_.emplace(usesToThe(options.users, isWhole ? 0 : KNOB(10, 0.5F)),
-                  plan_.sets + plan_.similar / 4, Table::kLongestRow, kWeightStride,
-                  isWhole || lowRank.rank() > 0);
+    sets_.emplace(usesToThe(options_.users, isWhole ? 0 : 0.5F), plan_.sets + plan_.similar / 4,
+                  Table::kLongestRow, isWhole ? 1 : kWeightStride, isWhole || lowRank.rank() > 0);
     const auto keep = [&](int item, std::span<float> row) {
       compare(probe, item, row);
       lowRank.subtract(item, row);
@@ -205,14 +212,14 @@ class Publisher {
       }
       sets_->setRow(item, row, merits);
     };
-    co_await probe.forRows(context_, all_, cosineWork() + 2.0 * sizeOf(core) * kMostRank, keep,
+    co_await probe.forRows(context_, all_, cosineWork() + 2.0 * kLargestCore * lowRank.rank(), keep,
                            "publishing");
     lowRank.write(writer_);
     form_.rank = lowRank.rank();
   }
 
   Context& context_;
-  const PublishOptions& options;
+  const PublishOptions& options_;
   Plan plan_;
   Ints all_;
   Ints sample_;

@@ -16,9 +16,8 @@ struct PublishOptions {
   /// Whether `ordered` is a model of order, and whether it is another model than `sets`.
   bool hasOrder = false;
   bool hasTwoModels = false;
-  Floats knobs;
 
-  SHELFWISE_FIELDS(items, users, maxBytes, hasLog, hasOrder, hasTwoModels, knobs)
+  SHELFWISE_FIELDS(items, users, maxBytes, hasLog, hasOrder, hasTwoModels)
 };
 
 /// The form in which shelfwise/rank serves every method. For a set of items a with confidences c,

@@ -15,12 +15,11 @@ const MOST_BYTES = 200_000_000;
 /** The cut-off of a model whose file does not state one. */
 const USUAL_MIN_USERS = 5;
 /** The dense matrix that the low rank is fitted to, and for each item its rows and sixteen scores on each thread. */
-const FIT_BYTES = 45e6;
+const FIT_BYTES = 25e6;
 const BYTES_PER_ITEM = 400;
 
 const publishOptions = optionsOf({
   maxBytes: v.optional(whole(1, MOST_BYTES), USUAL_BYTES),
-  knobs: v.optional(v.array(v.number()), []),
   fields: v.optional(v.array(v.string("a field's name"), "a list of fields' names"), []),
 });
 
@@ -38,7 +37,10 @@ function publicItems({ catalogue, scorer }: RecommenderState, report: Recommende
     catalogue.groupOf(item) !== undefined;
   return Array.from(catalogue.users.keys()).filter((item) => {
     const users = catalogue.users[item];
-    return users !== REMOVED && ("privacy" in report || users >= minUsers || isNamedByOwner(item));
+    return (
+      users !== REMOVED &&
+      (report.privacy !== undefined || users >= minUsers || isNamedByOwner(item))
+    );
   });
 }
 
@@ -59,7 +61,7 @@ function catalogueOf(
   const { prior } = catalogue;
   return {
     method: report.method,
-    privacy: (report as Pick<PublishedCatalogue, "privacy">).privacy,
+    privacy: report.privacy,
     usualWeight,
     readsContent: scorer.content !== undefined,
     ids: items.map((item) => catalogue.table.ids[item]),
@@ -82,7 +84,7 @@ export async function publish(
   report: RecommenderReport,
   options: unknown,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const { maxBytes, fields, knobs } = parseOptions(publishOptions, options, "publish");
+  const { maxBytes, fields } = parseOptions(publishOptions, options, "publish");
   requireHiddenUsers(state);
   const items = publicItems(state, report);
   const catalogue = packCatalogue(catalogueOf(state, report, items, fields));
@@ -107,10 +109,10 @@ export async function publish(
     items,
     users: items.map((item) => state.catalogue.users[item]),
     maxBytes: room,
-    hasLog: report.interactions > 0 || report.imported !== undefined || "privacy" in report,
+    hasLog:
+      report.interactions > 0 || report.imported !== undefined || report.privacy !== undefined,
     hasOrder: sequence !== undefined || report.method === "next-item",
     hasTwoModels: sequence !== undefined,
-    knobs,
   });
   const file = writePublished(catalogue, form);
   if (room < 10 * items.length && items.length > 100) {
