@@ -21,6 +21,7 @@ const gzipped = (bytes) => gzipSync(bytes, { level: 9 }).length;
 /** A module with all that it imports from dist/, minified as an app's bundler would. @param {string} contents */
 async function bundled(contents) {
   const { outputFiles } = await build({
+    logLevel: "error",
     stdin: { contents, resolveDir: join(ROOT, "dist") },
     bundle: true,
     format: "esm",
@@ -43,6 +44,7 @@ export async function downloadSize(page) {
 /** The gzipped bytes of shelfwise/rank, alone and in one bundle with shelfwise/profile. */
 export async function rankerSize() {
   const { outputFiles } = await build({
+    logLevel: "error",
     stdin: {
       contents: 'export { loadRanker } from "./rank.js"; export * from "./profile.js";',
       resolveDir: join(ROOT, "dist"),
