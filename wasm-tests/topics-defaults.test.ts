@@ -78,6 +78,14 @@ it.each(["lda", "nmf"])("keeps %s topics at their indices under previous", async
   await expect(trainTopics(all, { previous: {} })).rejects.toThrow('"previous" must be a model');
 });
 
+it("keeps no label under previous that holds a word which is banned now", async () => {
+  const documents = notes([30, 30], { words: 4 });
+  using previous = await trainTopics(documents, { topics: 2 });
+  const banned = (await previous.topics())[0].label.split(/,? /)[1];
+  using model = await trainTopics(documents, { previous, text: { stopWords: [banned] } });
+  expect((await model.topics())[0].label).not.toContain(banned);
+});
+
 it("warns of seeds that do not take hold", async () => {
   const documents = notes([60, 60, 60], { length: 40, common: 0.1 });
   const warningsOf = async (seeds) => {

@@ -1,6 +1,7 @@
 #include "clustering/new_groups.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "clustering/k_means.h"
@@ -18,8 +19,9 @@ constexpr float kSameSubject = 0.3F;
 constexpr float kMostResemblance = 0.8F;
 /// Vectors have no rare terms to show, so they must differ more.
 constexpr float kMostResemblanceOfVectors = 0.45F;
-/// A term is new if it is this many times as common as it was.
-constexpr float kBurst = 3;
+/// A term is new if it is this many times as common as it was, beyond what chance adds to a small
+/// count.
+constexpr float kBurst = 2;
 /// New terms give at least this share of the cosines within a new group.
 constexpr float kLeastNovelty = 0.22F;
 
@@ -103,7 +105,8 @@ class NewGroups {
       const float pairs = sums[term] * sums[term] - squares[term];
       const float expected = (centres_.uses()[term] + 1) * arrivals_ / members_;
       total += pairs;
-      if (static_cast<float>(uses_[term]) > 2 + kBurst * expected) novel += pairs;
+      const float byChance = 2 + 4 * std::sqrt(expected);
+      if (static_cast<float>(uses_[term]) > byChance + kBurst * expected) novel += pairs;
     }
     return novel / total;
   }

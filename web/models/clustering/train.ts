@@ -184,9 +184,11 @@ async function cluster(
   for (const list of members.values()) list.sort((a, b) => scoreOf(b) - scoreOf(a));
   const largestFirst = [...members].sort((a, b) => b[1].length - a[1].length || a[0] - b[0]);
 
+  const readable = await readableOf(run, collection, settings);
   const keptLabel = (id: number) => (terms: WeightedTerm[]) => {
     const label = carried?.labels.get(id);
-    return label !== undefined && (carried?.renamed.includes(id) || stillFits(label, terms))
+    return label !== undefined &&
+      (carried?.renamed.includes(id) || stillFits(label, terms, readable.vocabulary))
       ? label
       : undefined;
   };
@@ -194,7 +196,7 @@ async function cluster(
     training.documents[training.rowOf[document]] === document;
   const heads = await describeClusters(
     run,
-    await readableOf(run, collection, settings),
+    readable,
     largestFirst.map(([id, list]) => ({
       id,
       members: list.filter(isOriginal),

@@ -61,7 +61,10 @@ export function labelTopics(
       terms,
       texts: Array.from(typical[topic].indices, (document) => documents[document]?.text ?? ""),
       fallback: `Topic ${topic + 1}`,
-      label: label !== undefined && stillFits(label, terms.slice(0, 3)) ? label : undefined,
+      label:
+        label !== undefined && stillFits(label, terms.slice(0, 3), space.vocabulary)
+          ? label
+          : undefined,
     };
   });
   const barred = [...common.keys()].flatMap((term) => space.vocabulary.wordOf(term) ?? []);

@@ -138,6 +138,17 @@ export async function labelsOf(
   });
 }
 
-/** Whether an earlier label still names one of these terms. */
-export const stillFits = (label: string, terms: WeightedTerm[]) =>
-  terms.some(({ term }) => label.toLowerCase().includes(term.toLowerCase()));
+/** Whether an earlier label still names one of these terms, and holds no word that is dropped now. */
+export function stillFits(label: string, terms: WeightedTerm[], vocabulary: Vocabulary): boolean {
+  const isKnown = (part: string) =>
+    vocabulary.tagOf(part) !== undefined ||
+    vocabulary.wordOf(part) !== undefined ||
+    vocabulary
+      .wordsOfQuery(part)
+      .every(
+        ({ word, spelling }, at, { length }) =>
+          word !== undefined || (at > 0 && at < length - 1 && JOINT.test(` ${spelling} `)),
+      );
+  const namesOne = terms.some(({ term }) => label.toLowerCase().includes(term.toLowerCase()));
+  return namesOne && label.split(", ").every(isKnown);
+}
