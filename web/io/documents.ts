@@ -7,10 +7,10 @@ import { fieldsReader } from "./fields.js";
 import { idReader, isNoId } from "./ids.js";
 import { withoutMarkup } from "./markup.js";
 import { columnsFound } from "./pick-columns.js";
-import { type Omissions, fileError, invalidFile, nameOf } from "./problems.js";
+import { type Omissions, type Reason, fileError, invalidFile, nameOf } from "./problems.js";
 import { type Row, type Table, listRow, pause, textOf } from "./table.js";
 import { timeReader } from "./times.js";
-import type { FileDocument, ReadOptions } from "./types.js";
+import type { FileDocument, FileFacts, ReadOptions } from "./types.js";
 
 const LONGEST_TITLE = 80;
 const ROWS_BETWEEN_PAUSES = 10_000;
@@ -151,15 +151,15 @@ function documentReader(set: TableSet, options: ReadOptions, omissions: Omission
 
     /** A document is whole without its time, so a doubtful one is listed and is no error. */
     function timeOf(row: Row): FileDocument["time"] {
-      let reason = "Read without its time, which is no date or number.";
+      let reason: Reason = "Read without its time, which is no date or number.";
       try {
         const time = readTime?.(row);
         if (time !== null) return time;
       } catch (error) {
-        const { option } = error as { option?: string };
+        const { option } = error as FileFacts;
         if (!(error instanceof ShelfwiseError)) throw error;
-        if (option !== "columns")
-          reason = `Read without its time, which needs the option "${option}".`;
+        if (option && option !== "columns")
+          reason = { problem: "Read without its time, which can be read in two ways.", option };
       }
       listRow(omissions, table, row.at, reason);
       return undefined;

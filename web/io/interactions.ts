@@ -8,7 +8,7 @@ import { eventReader } from "./events.js";
 import { idReader, isNoId } from "./ids.js";
 import { numberReader } from "./numbers.js";
 import { columnsFound } from "./pick-columns.js";
-import { type Omissions, fileError, invalidFile } from "./problems.js";
+import { type Omissions, type Reason, fileError, invalidFile, sentenceOf } from "./problems.js";
 import { type Row, type Table, listRow, pause } from "./table.js";
 import { timeReader } from "./times.js";
 import type { ReadOptions } from "./types.js";
@@ -26,7 +26,7 @@ export async function scanInteractions(
 ): Promise<void> {
   const chosen = sets.filter((set) => set.interactions);
   checkColumns(sets, chosen, options);
-  let [rows, isAnyKept, lastReason] = [0, false, ""];
+  let [rows, isAnyKept, lastReason] = [0, false, "" as Reason];
   for (const set of chosen) {
     for (const table of set.tables) {
       const { read, unweighted } = interactionReader(table, set, options, omissions);
@@ -35,7 +35,7 @@ export async function scanInteractions(
         checkLimit("interactions", ++rows, "interactions");
         if (rows % ROWS_BETWEEN_PAUSES === 0) await pause(options.signal);
         const interaction = read(row);
-        if (typeof interaction === "string") {
+        if (typeof interaction === "string" || "problem" in interaction) {
           listRow(omissions, table, row.at, (lastReason = interaction));
         } else {
           use(interaction);
@@ -48,7 +48,7 @@ export async function scanInteractions(
       const listed = events.slice(0, 10).map(describe).join(", ");
       omissions.add(
         table.file,
-        `The events ${listed} count alike. The option "events" weighs them.`,
+        { problem: `The events ${listed} count alike.`, option: "events" },
         kept,
       );
     }
@@ -57,7 +57,7 @@ export async function scanInteractions(
   if (rows === 0) throw invalidFile(file, "It has no rows.");
   // A shelf of wishes is sound, and so is a log that the caller's own options leave empty.
   if (isAnyKept || ownerUsed || options.minRating !== undefined || options.events) return;
-  throw invalidFile(file, `None of its rows can be used. ${lastReason}`);
+  throw invalidFile(file, `None of its rows can be used. ${sentenceOf(lastReason)}`);
 }
 
 function checkColumns(all: readonly TableSet[], logs: readonly TableSet[], options: ReadOptions) {
@@ -113,15 +113,15 @@ function interactionReader(
   const minRating = (picked.rating ?? picked.weight) ? options.minRating : undefined;
 
   /** The row, or why it is left out. */
-  function read(row: Row): Interaction | string {
+  function read(row: Row): Interaction | Reason {
     if (table.ownerUsed?.(row) === false)
       return "Not in the log: only wished for, or not finished.";
     const eventWeight = readEvent?.read(row);
     if (eventWeight === 0) {
-      const why = options.events
-        ? "has a weight of 0"
-        : 'is no like, unless the option "events" weighs it';
-      return `Left out: the event ${describe(events.text(row))} ${why}.`;
+      const event = `Left out: the event ${describe(events.text(row))}`;
+      return options.events
+        ? `${event} has a weight of 0.`
+        : { problem: `${event} is no like.`, option: "events" };
     }
     // Guests have no user, and some events no item. Otherwise an empty item is a row cut short.
     const item = items.text(row);

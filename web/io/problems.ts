@@ -35,6 +35,12 @@ export function reasonIn({ message }: Error, file: string): string {
   return message.startsWith(file) ? message.slice(file.length).replace(/^[:,] /, "") : message;
 }
 
+/** Why rows are left out, with the option that would change it if there is one. */
+export type Reason = string | Required<Pick<LeftOut, "problem" | "option">>;
+
+export const sentenceOf = (why: Reason) =>
+  typeof why === "string" ? why : `${why.problem} The option "${why.option}" changes that.`;
+
 /** Counts what the readers leave out, by file and reason. */
 export class Omissions {
   /** Files that no reader takes. */
@@ -42,13 +48,19 @@ export class Omissions {
   readonly #byFile = new Map<string, Map<string, LeftOut>>();
 
   /** `place` is asked only for the first row of its kind, since it counts lines. */
-  add(file: string, reason: string, rows = 1, place?: () => Place): void {
+  add(file: string, why: Reason, rows = 1, place?: () => Place): void {
+    const reason = sentenceOf(why);
     const reasons = this.#byFile.get(file) ?? new Map<string, LeftOut>();
     const known = reasons.get(reason);
     if (known) return void (known.rows += rows);
     const first = place?.();
     const where = first && (first.file === file ? positionOf(first) : nameOf(first));
-    reasons.set(reason, { file, reason: where ? `${reason} First: ${where}.` : reason, rows });
+    reasons.set(reason, {
+      file,
+      reason: where ? `${reason} First: ${where}.` : reason,
+      rows,
+      ...(typeof why !== "string" && why),
+    });
     this.#byFile.set(file, reasons);
   }
 

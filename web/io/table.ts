@@ -1,5 +1,5 @@
 import { checkSize } from "./limits.js";
-import type { Omissions, Place } from "./problems.js";
+import type { Omissions, Place, Reason } from "./problems.js";
 import type { FileFormat, PickedColumns } from "./types.js";
 
 export interface Row {
@@ -86,7 +86,7 @@ export function withoutRows(table: Table, reasonFor: (row: Row) => string | unde
 }
 
 /** Lists one row of a table. */
-export function listRow(omissions: Omissions, table: Table, at: number, reason: string): void {
+export function listRow(omissions: Omissions, table: Table, at: number, reason: Reason): void {
   omissions.add(table.file, reason, 1, () => table.place(at));
 }
 

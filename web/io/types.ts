@@ -110,6 +110,10 @@ export interface LeftOut {
   reason: string;
   /** How many rows it concerns. A note is one, and a file that was not opened has 0. */
   rows: number;
+  /** The option that would change it, where `reason` names one. */
+  option?: keyof ReadOptions;
+  /** With `option`: the reason without a word of it, so that a page can name its own control. */
+  problem?: string;
 }
 
 /** The fields of a reader's `ShelfwiseError`, so that a page can word it for its own controls. */
