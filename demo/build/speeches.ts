@@ -10,7 +10,12 @@ const FIRST_YEAR = 1901;
 const PASSAGES_PER_ADDRESS = 20;
 const PASSAGE_LENGTH = 520;
 const READERS = 600;
-/** A simulated reader has one to three of these interests, and reads passages that match. */
+const DAYS = 365;
+/** In this last part of the year, the interest with the index IN_THE_NEWS is more common. */
+const RECENT_SHARE = 0.25;
+const IN_THE_NEWS = 4;
+const CHANGE_OF_SUBJECT = 0.2;
+/** A simulated reader has one to three of these interests, and reads a passage a day, staying with one for a while. */
 const INTERESTS = [
   /school|education|teacher|college/gi,
   /health|medic|hospital/gi,
@@ -52,13 +57,17 @@ function readPassages() {
       return all
         .filter((_, index) => index % step === 0)
         .map((passage) => ({
-          title: `${name.split(" ").at(-1)}, ${year}: ${passage.split(" ", 12).join(" ")}…`,
+          title: `${name.split(" ").at(-1)}, ${year}: ${passage
+            .split(" ", 12)
+            .join(" ")
+            .replace(/[.,;:]$/, "")}…`,
           text: passage,
+          time: year,
           tags: [party, `${Math.floor(year / 10)}0s`],
           label: year < 1941 ? "before 1941" : year < 1990 ? "1941 to 1989" : "since 1990",
         }));
     })
-    .map((passage, index) => ({ id: `p${index}`, ...passage }));
+    .map((passage, index) => ({ id: `p${index}`, ...passage, fields: { title: passage.title } }));
 }
 
 function simulateReaders(documents: { id: string; text: string }[]) {
@@ -72,12 +81,15 @@ function simulateReaders(documents: { id: string; text: string }[]) {
       .sort((a, b) => b.matches - a.matches),
   );
   return Array.from({ length: READERS }, (_, user) => {
+    const day = Math.floor((DAYS * user) / READERS);
     const own = Array.from({ length: 1 + (user % 3) }, () => draw(shelves, 1));
-    const read = Array.from(
-      { length: 25 },
-      () => (random() < 0.9 ? draw(draw(own, 1), 2.5) : draw(documents, 1)).id,
-    );
-    return [...new Set(read)].map((item) => ({ user, item }));
+    if (day > DAYS * (1 - RECENT_SHARE) && random() < 0.4) own[0] = shelves[IN_THE_NEWS];
+    let shelf = own[0];
+    const read = Array.from({ length: 25 }, () => {
+      if (random() < CHANGE_OF_SUBJECT) shelf = draw(own, 1);
+      return (random() < 0.9 ? draw(shelf, 2.5) : draw(documents, 1)).id;
+    });
+    return [...new Set(read)].map((item, turn) => ({ user, item, time: day + turn }));
   }).flat();
 }
 

@@ -1,18 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import { Chart } from "../shared/chart.js";
+import { program, readingCode } from "../shared/code.js";
 import { Table } from "../shared/controls.js";
-import { JobStatus } from "../shared/job-status.js";
+import { listed } from "../shared/format.js";
 import { TakeAway } from "../shared/take-away.js";
-import type { Library } from "../state/library.js";
-import { CONTESTS, type Contest, type Entry } from "./contests.js";
+import type { Session } from "../state/session.js";
+import type { Entry, Outcome } from "./contests.js";
 
-const CODE = `import { compareClusterings, compareRecommenders } from "shelfwise/evaluate";
-
-const clusterings = await compareClusterings(labelledDocuments, { features: ["words", "words+tags"] });
-const recommenders = await compareRecommenders({ interactions, items }, { cutoffs: [20] });`;
-
-const entriesOf = ({ outcome }: Contest, library: Library) =>
-  outcome.value?.library === library ? outcome.value.entries : [];
+type Contest = Session["contests"][number];
 
 function barsOf(entries: Entry[], measure: string): Plot.PlotOptions {
   const end =
@@ -36,48 +31,77 @@ function barsOf(entries: Entry[], measure: string): Plot.PlotOptions {
   };
 }
 
-function ContestCard({ contest, library }: { contest: Contest; library: Library }) {
-  const { title, measure, job, outcome } = contest;
-  const { text, canRun } = contest.describe(library);
-  const entries = entriesOf(contest, library);
-  const start = () =>
-    job.run("Comparing", async (running) => {
-      outcome.value = { library, entries: await contest.run(library, running) };
-    });
+function verdictOf({ entries: [best, second], verdict }: Outcome): string {
+  const { winner, withinChance, lead, metric } = verdict;
+  if (!second) return "Too few methods could run to name a winner.";
+  return winner
+    ? `${winner} wins. Its lead of ${lead.toFixed(3)} in ${metric} over ${second.name} is more than chance.`
+    : `${best.name} is first, but its lead over ${listed(withinChance)} is within chance.`;
+}
+
+const rowsOf = ({ entries, verdict }: Outcome) =>
+  entries.map(({ name, score, details }) => ({
+    Method: name,
+    [verdict.metric]: score.toFixed(3),
+    ...details,
+  }));
+
+function ContestCard({ contest: { title, about, result, ask } }: { contest: Contest }) {
+  const outcome = result.value;
+  const isIdle = !outcome && result.status.value !== "running";
   return (
     <section class="card" aria-label={title}>
       <h2>{title}</h2>
-      <p class="quiet">{text}</p>
-      {canRun && (
-        <button class="primary" onClick={() => void start()}>
+      <p class="quiet">{about}</p>
+      {ask && (
+        <button class="primary" aria-disabled={!isIdle} onClick={() => isIdle && ask()}>
           Compare {title.toLowerCase()}
         </button>
       )}
-      <JobStatus job={job} />
-      {entries.length > 0 && (
+      {outcome && (
         <>
+          <p class="note verdict" role="status">
+            {verdictOf(outcome)}
+          </p>
           <Chart
-            label={`${measure} of each method, as in the table`}
-            options={barsOf(entries, measure)}
+            label={`${outcome.verdict.metric} of each method, as in the table`}
+            options={barsOf(outcome.entries, outcome.verdict.metric)}
           />
-          <Table label={`${title} compared`} rows={entries.map(({ row }) => row)} />
+          <Table label={`${title} compared`} rows={rowsOf(outcome)} />
+          <p class="quiet design">{outcome.design.join(" ")}</p>
         </>
       )}
     </section>
   );
 }
 
-export function Compare({ library }: { library: Library }) {
-  const rows = () =>
-    CONTESTS.flatMap((contest) => entriesOf(contest, library).map(({ row }) => row));
+export function Compare({ session }: { session: Session }) {
+  const finished = session.contests.flatMap(({ title, needs, result }) =>
+    result.value ? { title, needs, outcome: result.value } : [],
+  );
+  const code = program(
+    `import { ${finished.map(({ title }) => `compare${title}`).join(", ")} } from "shelfwise/evaluate";`,
+    readingCode(session.library, {
+      documents: finished.some(({ needs }) => needs.documents),
+      interactions: finished.some(({ needs }) => needs.interactions),
+    }),
+    ...finished.map(({ outcome }) => outcome.code),
+  );
   return (
     <>
       <div class="halves">
-        {CONTESTS.map((contest) => (
-          <ContestCard key={contest.title} contest={contest} library={library} />
+        {session.contests.map((contest) => (
+          <ContestCard key={contest.title} contest={contest} />
         ))}
       </div>
-      <TakeAway library={library} name="comparison" rows={rows} code={CODE} />
+      {finished.length > 0 && (
+        <TakeAway
+          session={session}
+          name="comparison"
+          rows={() => finished.flatMap(({ outcome }) => rowsOf(outcome))}
+          code={code}
+        />
+      )}
     </>
   );
 }

@@ -1,33 +1,21 @@
-import { type ZoomTransform, least, median, select, zoom, zoomIdentity } from "d3";
+import { type ZoomTransform, least, maxIndex, median, select, zoom, zoomIdentity } from "d3";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { colourOf, tint } from "../shared/colours.js";
-import { Problem } from "../shared/job-status.js";
-import { useResult } from "../shared/use-result.js";
 import { useWidth } from "../shared/use-width.js";
-import { type Exploration, chosenDocument, chosenTopic, topicName } from "../state/exploration.js";
+import { openDocument } from "../state/route.js";
+import type { Session } from "../state/session.js";
+import type { Exploration } from "./topics.js";
 
 const MARGIN = 18;
 const REACH = 14;
 
-function layOut(shown: Exploration, signal: AbortSignal) {
-  const worker = new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" });
-  signal.addEventListener("abort", () => worker.terminate());
-  worker.postMessage(shown.mixtures);
-  return new Promise<{ of: Exploration; positions: Float32Array }>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Float32Array>) =>
-      resolve({ of: shown, positions: data });
-    worker.onerror = () => reject(new Error("The map could not be laid out."));
-  }).finally(() => worker.terminate());
-}
-
 /** Each group's middle document, the largest group first. */
-function middlesOf({ groups, topics }: Exploration, positions: Float32Array) {
+function middlesOf({ groups, topics, mixtures }: Exploration, positions: Float32Array) {
   return topics
     .map((_, topic) => ({
       topic,
       members: [...groups.keys()].filter((index) => groups[index] === topic),
     }))
-    .filter(({ members }) => members.length > 0)
     .sort((a, b) => b.members.length - a.members.length)
     .map(({ topic, members }) => {
       const [x, y] = [0, 1].map(
@@ -35,21 +23,25 @@ function middlesOf({ groups, topics }: Exploration, positions: Float32Array) {
       );
       const distance = (index: number) =>
         Math.hypot(positions[2 * index] - x, positions[2 * index + 1] - y);
-      return { topic, index: least(members, distance) ?? 0 };
+      return {
+        topic,
+        index: least(members, distance) ?? maxIndex(mixtures, (mixture) => mixture[topic]),
+      };
     });
 }
 
-export function DocumentMap({ shown }: { shown: Exploration }) {
+export function DocumentMap({ session, shown }: { session: Session; shown: Exploration }) {
+  const { documents } = session.library;
+  const { layout, chosen, nameOf } = session.topics;
   const holder = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const width = useWidth(holder);
-  const height = Math.min(Math.max(Math.round(width * 0.62), 300), 480);
+  const height = Math.min(Math.max(Math.round(width * 0.75), 300), 560);
   const [view, setView] = useState<ZoomTransform>(zoomIdentity);
-  const { value: layout, error } = useResult((signal) => layOut(shown, signal), [shown]);
-  const positions = layout?.of === shown ? layout.positions : undefined;
+  const positions = layout.value?.of === shown ? layout.value.positions : undefined;
   const middles = useMemo(() => (positions ? middlesOf(shown, positions) : []), [positions]);
   const { groups } = shown;
-  const topic = chosenTopic.value;
+  const topic = chosen.value;
 
   const xOf = (index: number) =>
     view.applyX(MARGIN + (positions?.[2 * index] ?? 0) * (width - 2 * MARGIN));
@@ -105,12 +97,13 @@ export function DocumentMap({ shown }: { shown: Exploration }) {
   const documentAt = ({ offsetX, offsetY }: MouseEvent) => {
     const distance = (index: number) => Math.hypot(xOf(index) - offsetX, yOf(index) - offsetY);
     const nearest = least(groups.keys(), distance) ?? 0;
-    return positions && distance(nearest) < REACH ? nearest : undefined;
+    return positions && distance(nearest) < REACH ? documents[nearest] : undefined;
   };
-  // A label that would cover a larger group's is left out until the map is zoomed.
+  // A label that would cover the chosen topic's, or a larger group's, is left out until the map is zoomed.
   const labels: { topic: number; x: number; y: number; half: number }[] = [];
-  for (const { topic, index } of middles) {
-    const half = Math.min(3.4 * topicName(topic).length + 10, 80);
+  const isChosen = (middle: { topic: number }) => Number(middle.topic === chosen.value);
+  for (const { topic, index } of middles.toSorted((a, b) => isChosen(b) - isChosen(a))) {
+    const half = Math.min(3.5 * nameOf(topic).length + 10, 110);
     const [x, y] = [Math.min(Math.max(xOf(index), half), width - half), yOf(index)];
     const isHidden = labels.some(
       (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 22,
@@ -119,15 +112,15 @@ export function DocumentMap({ shown }: { shown: Exploration }) {
   }
 
   return (
-    <section class="card" aria-labelledby="map">
+    <section class="card beside" aria-labelledby="map">
       <div class="row">
         <h2 id="map" class="grow">
           Map <span class="quiet">near points share topics</span>
         </h2>
-        <button aria-label="Zoom in" onClick={() => zoomBy(1.6)}>
+        <button class="repeats" aria-label="Zoom in" onClick={() => zoomBy(1.6)}>
           +
         </button>
-        <button aria-label="Zoom out" onClick={() => zoomBy(1 / 1.6)}>
+        <button class="repeats" aria-label="Zoom out" onClick={() => zoomBy(1 / 1.6)}>
           −
         </button>
       </div>
@@ -135,26 +128,25 @@ export function DocumentMap({ shown }: { shown: Exploration }) {
         <canvas
           ref={canvas}
           role="img"
-          aria-label="The documents as points, coloured by topic. The list below has the same documents."
+          aria-label="The documents as points, coloured by topic. Each topic in the list opens on its documents."
           data-zoomed={String(view.k > 1)}
-          onClick={(event) => (chosenDocument.value = documentAt(event))}
-          onMouseMove={(event) =>
-            (event.currentTarget.title =
-              shown.library.documents[documentAt(event) ?? -1]?.title ?? "")
-          }
+          onClick={(event) => {
+            const document = documentAt(event);
+            if (document) openDocument(document.id);
+          }}
+          onMouseMove={(event) => (event.currentTarget.title = documentAt(event)?.title ?? "")}
         />
         {labels.map(({ topic, x, y }) => (
           <span
             key={topic}
-            class="map-label"
+            class={topic === chosen.value ? "map-label chosen" : "map-label"}
             style={{ ...tint(topic), left: `${x}px`, top: `${y}px` }}
           >
-            {topicName(topic)}
+            {nameOf(topic)}
           </span>
         ))}
-        {!positions && !error && <p class="waiting quiet">Laying out the map…</p>}
+        {layout.status.value === "running" && <p class="waiting quiet">{layout.label}…</p>}
       </div>
-      <Problem message={error} />
     </section>
   );
 }

@@ -1,86 +1,84 @@
-import { useState } from "preact/hooks";
-import { clusterDocuments, diversify } from "shelfwise";
+import { diversify } from "shelfwise";
 import { Slider } from "../shared/controls.js";
-import { Problem } from "../shared/job-status.js";
-import { useResult } from "../shared/use-result.js";
-import type { Exploration } from "../state/exploration.js";
-import { type Library, search } from "../state/library.js";
-import { DocumentButton } from "./document-list.js";
+import { DocumentButton } from "../shared/documents.js";
+import { counted } from "../shared/format.js";
+import { List } from "../shared/list.js";
+import { textOf } from "../state/library.js";
+import type { Session } from "../state/session.js";
+import { MOST_RESULTS } from "./searching.js";
+import { Snippet } from "./snippet.js";
 
-const RESULTS = 200;
-const SHOWN = 6;
-const SHORT_TEXT = 200;
+const LONGEST_TEXT = 20_000;
 
-async function group(library: Library, query: string, signal: AbortSignal) {
-  const results = search(library, query, RESULTS);
-  const snippets = results.map(({ text = "", tokens, tags }) => ({
-    text: text.slice(0, 1000),
-    tokens,
-    // Broad tags would outweigh a text that can speak for itself.
-    tags: text.length < SHORT_TEXT ? tags : [],
-  }));
-  const options = { query, clusters: { max: 8 }, text: { language: library.language }, signal };
-  return { library, results, ...(await clusterDocuments(snippets, options)) };
-}
-
-export function Search({ shown }: { shown: Exploration }) {
-  const { library } = shown;
-  const [query, setQuery] = useState("");
-  const [diversity, setDiversity] = useState(0.5);
-  const [only, setOnly] = useState<number>();
-  const { value, error } = useResult((signal) => group(library, query, signal), [library, query]);
-  const { results = [], clusters = [], assignments = [] } = value?.library === library ? value : {};
-  const ranks = diversify(results.keys(), assignments, { diversity }).filter(
-    (rank) => (only ?? assignments[rank]) === assignments[rank],
+function Results({ session: { searching, catalogue } }: { session: Session }) {
+  const { result, variety, group } = searching;
+  const isRunning = result.status.value === "running";
+  const { query = "", results = [], clusters = [], assignments = [], hasMore } = result.value ?? {};
+  const ranks = diversify(results.keys(), assignments, { diversity: variety.value }).filter(
+    (rank) => (group.value ?? assignments[rank]) === assignments[rank],
   );
-  const labelOf = (rank: number) => clusters.find(({ id }) => id === assignments[rank])?.label;
+  const found = hasMore ? `The best ${MOST_RESULTS} results` : counted(results.length, "result");
+  const outcome = results.length > 0 ? found : result.value && "No document has those words.";
   return (
-    <section class="card" aria-labelledby="search">
-      <h2 id="search">
-        Search <span class="quiet">results are grouped as you type</span>
-      </h2>
+    <>
       <div class="row">
-        <input
-          type="search"
-          class="grow"
-          aria-label="Search the documents"
-          placeholder={`Try “${shown.topics[0].words[0]?.term ?? "a word"}”`}
-          value={query}
-          onInput={(event) => (setQuery(event.currentTarget.value), setOnly(undefined))}
-        />
-        <Slider label="Variety" value={diversity} onChange={setDiversity} />
+        <p class="quiet grow" role="status" id="search-status">
+          {isRunning ? "Searching…" : outcome}
+        </p>
+        {clusters.length > 0 && (
+          <Slider label="Variety" value={variety.value} onChange={(to) => (variety.value = to)} />
+        )}
       </div>
-      <Problem message={error} />
       <div class="row tight" id="result-groups">
         {clusters.map(({ id, label, documents }) => (
           <button
             key={id}
             class="chip"
-            aria-pressed={only === id}
-            onClick={() => setOnly(only === id ? undefined : id)}
+            aria-pressed={group.value === id}
+            disabled={isRunning}
+            onClick={() => (group.value = group.value === id ? undefined : id)}
           >
             {label} ({documents.length})
           </button>
         ))}
       </div>
-      <ol class="results">
-        {ranks.slice(0, SHOWN).map((rank) => (
-          <li key={rank}>
-            <DocumentButton
-              shown={shown}
-              index={library.indexOf.get(String(results[rank].id)) ?? 0}
-            />
-            <span class="quiet">{labelOf(rank)}</span>
-          </li>
-        ))}
-      </ol>
-      {ranks.length === 0 && (
-        <p class="quiet">
-          {query.trim()
-            ? "No document has those words."
-            : "Search for a word with several meanings, and see them apart."}
-        </p>
-      )}
+      <List key={`${group.value} ${query}`} class="results" items={ranks} first={6}>
+        {(rank) => {
+          const { id, title } = results[rank];
+          const text = textOf(results[rank]).slice(0, LONGEST_TEXT);
+          return (
+            <li key={id}>
+              <DocumentButton catalogue={catalogue} id={id} />
+              {text !== title && <Snippet text={text} query={query} />}
+            </li>
+          );
+        }}
+      </List>
+    </>
+  );
+}
+
+export function Search({ session }: { session: Session }) {
+  const { query, group } = session.searching;
+  const example = session.topics.result.value?.topics[0]?.words[0]?.term;
+  return (
+    <section class="card" aria-labelledby="search">
+      <div class="row">
+        <h2 id="search">Search</h2>
+        <input
+          type="search"
+          class="grow"
+          maxLength={1000}
+          aria-label="Search the documents"
+          placeholder={`${example ? `Try “${example}”. ` : ""}Results are grouped`}
+          value={query.value}
+          onInput={(event) => (
+            (group.value = undefined),
+            (query.value = event.currentTarget.value)
+          )}
+        />
+      </div>
+      {query.value.trim() && <Results session={session} />}
     </section>
   );
 }

@@ -1,86 +1,72 @@
 import * as Plot from "@observablehq/plot";
 import { Chart } from "../shared/chart.js";
-import { type CurvePoint, type Exploration, type Settings, explore } from "../state/exploration.js";
+import { CountChoice, TagSwitch } from "../shared/controls.js";
+import { listed, percent } from "../shared/format.js";
+import { List } from "../shared/list.js";
+import { Warnings } from "../shared/status.js";
+import type { Session } from "../state/session.js";
+import type { CurvePoint } from "./topics.js";
 
-const COUNTS = [2, 4, 6, 8, 12, 16, 24, 32, 48];
-
-export function TopicSettings({ shown: { library, settings, moved } }: { shown: Exploration }) {
-  const change = (part: Partial<Settings>) => void explore(library, { ...settings, ...part });
-  const counts = [...new Set([...COUNTS, settings.topics])].sort((a, b) => a - b);
+export function TopicSettings({ session: { library, topics } }: { session: Session }) {
+  const { change, result, spareNames } = topics;
+  const { topics: count, useTags, banned } = topics.settings.value;
+  const shown = result.value;
   return (
     <>
       <div class="row">
-        <label class="field">
-          Number
-          <select
-            value={settings.topics}
-            onChange={(event) => change({ topics: Number(event.currentTarget.value) })}
-          >
-            {counts.map((count) => (
-              <option key={count} value={count}>
-                {count}
-              </option>
-            ))}
-          </select>
-        </label>
-        <label class="field">
-          <input
-            type="checkbox"
-            role="switch"
-            checked={settings.useTags}
-            disabled={!library.hasTags}
-            onChange={() => change({ useTags: !settings.useTags })}
-          />
-          Use tags
-        </label>
-        <span class="quiet" id="topic-method">
-          {settings.useTags ? "MM-LDA" : "LDA"}
+        <CountChoice value={count} onChange={(topics) => change({ topics })} />
+        <TagSwitch
+          isOn={useTags}
+          hasTags={library.hasTags}
+          onChange={(useTags) => change({ useTags })}
+        />
+        <span class="tag" id="topic-method">
+          {useTags ? "MM-LDA" : "LDA"}
         </span>
       </div>
-      {moved !== undefined && (
+      <p class="quiet" id="topic-methods">
+        LDA finds topics in the words alone. MM-LDA also reads the tags, and gives each topic both.
+      </p>
+      {shown?.moved !== undefined && (
         <p class="note" role="status">
-          {settings.useTags ? "With" : "Without"} tags, {Math.round(100 * moved)}% of the documents
-          changed group. Some change on any new run.
+          {shown.settings.useTags ? "With" : "Without"} tags, {percent(shown.moved)} of the
+          documents changed group. Some change on any new run.
         </p>
       )}
-      {settings.banned.length > 0 && (
-        <div class="row">
-          <span class="quiet">Banned</span>
-          {settings.banned.map((word) => (
+      {shown && spareNames.value.length > 0 && (
+        <p class="note" id="spare-names">
+          No topic here is like {listed(spareNames.value.map((name) => `“${name}”`))}. A name is
+          kept until its topic comes back.
+        </p>
+      )}
+      <Warnings warnings={shown?.model.report.warnings} />
+      <List class="row tight" items={banned} first={Infinity}>
+        {(word) => (
+          <li key={word}>
             <button
-              key={word}
               class="chip"
               aria-label={`Allow ${word}`}
-              onClick={() => change({ banned: settings.banned.filter((other) => other !== word) })}
+              onClick={() => change({ banned: banned.filter((other) => other !== word) })}
             >
-              <s>{word}</s>
+              Banned: <s>{word}</s>
             </button>
-          ))}
-        </div>
-      )}
+          </li>
+        )}
+      </List>
     </>
   );
 }
 
 export function Likelihood({ curve }: { curve: CurvePoint[] }) {
   if (curve.length === 0) return null;
-  const line = Plot.line(curve, {
-    x: "sweep",
-    y: "logLikelihood",
-    stroke: "var(--accent)",
-    marker: "dot",
-  });
-  const axes = {
-    x: { label: "Sweeps", domain: [0, 200], ticks: 4 },
-    y: { label: "Log-likelihood per word", ticks: 3, nice: true },
-  };
   const options = {
     height: 130,
     marginTop: 24,
     marginBottom: 34,
     marginLeft: 46,
-    ...axes,
-    marks: [line],
+    x: { label: "Sweeps", ticks: 4, zero: true },
+    y: { label: "Log-likelihood per word", ticks: 3, nice: true },
+    marks: [Plot.line(curve, { x: "sweep", y: "logLikelihood", stroke: "var(--accent)" })],
   };
   return (
     <Chart

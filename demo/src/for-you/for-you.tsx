@@ -1,155 +1,139 @@
-import { useEffect, useState } from "preact/hooks";
-import type { RecommenderMethod } from "shelfwise";
+import { literal, optional, program, readingCode } from "../shared/code.js";
 import { Slider } from "../shared/controls.js";
-import { JobStatus, Problem } from "../shared/job-status.js";
+import { DocumentButton } from "../shared/documents.js";
+import { List } from "../shared/list.js";
 import { TakeAway } from "../shared/take-away.js";
-import { useResult } from "../shared/use-result.js";
 import type { Library } from "../state/library.js";
-import {
-  type Recommending,
-  addItem,
-  methodsFor,
-  recommenderOptions,
-  recommending,
-  train,
-  training,
-} from "../state/recommending.js";
-import { Picks } from "./picks.js";
-import { COUNT, suggest } from "./suggestions.js";
-import { useProfile } from "./use-profile.js";
+import type { Session } from "../state/session.js";
+import { dataOf } from "./methods.js";
+import { ModelSettings } from "./model-settings.js";
+import { NewItem } from "./new-item.js";
+import { Picks, TopTopics } from "./picks.js";
+import { PUBLISHED_FILE, Publish } from "./publish.js";
+import { type Trained, publishOptions, trainingOptions } from "./recommending.js";
+import { COUNT, type Kind, type Request, queryOf } from "./suggestions.js";
 
-function codeFor({ library, method }: Recommending, diversity: number): string {
-  const data = library.hasLog ? "{ items, interactions }" : "{ items }";
-  const making = method
-    ? `trainRecommender(${data}, ${JSON.stringify(recommenderOptions(library, method))})`
-    : 'loadModel(file, { kind: "recommender" })';
-  return `import { ${method ? "trainRecommender" : "loadModel"} } from "shelfwise";
-import { openProfile } from "shelfwise/profile";
+const KINDS: { kind: Kind; name: string; about: string }[] = [
+  { kind: "for-you", name: "For you", about: "From all your picks, in any order." },
+  { kind: "next", name: "Next", about: "From the order of your picks: the latest count most." },
+  { kind: "trending", name: "Trending", about: "What readers like lately, whatever you picked." },
+];
 
-const model = await ${making};
-const profile = await openProfile();
-const list = await model.recommend(await profile.read(), { count: ${COUNT}, diversity: ${diversity} });`;
+function trainingCode(library: Library, { settings }: Trained): string {
+  const { needs, code } = dataOf(library);
+  return settings.saved
+    ? program(
+        'import { readFile } from "node:fs/promises";',
+        'import { loadModel } from "shelfwise";\n',
+        `const model = await loadModel(await readFile(${literal(settings.saved.name)}));`,
+      )
+    : program(
+        'import { trainRecommender } from "shelfwise";',
+        readingCode(library, needs),
+        Boolean(settings.epsilon) && "// The noise is new each time, so the list will differ.",
+        `const model = await trainRecommender(${code}, ${literal(trainingOptions(library, settings))});`,
+      );
 }
 
-function NewItem({ current, note }: { current: Recommending; note?: string }) {
-  const [text, setText] = useState("");
-  const { readsContent } = current.model;
+function codeFor({ library, recommending }: Session, request: Request & { trained: Trained }) {
+  const { trained, picks, pasted, kind, diversity } = request;
+  const isPublished = recommending.published.value !== undefined;
+  return program(
+    isPublished && 'import { writeFile } from "node:fs/promises";',
+    trainingCode(library, trained),
+    pasted.length > 0 && trained.model.readsContent && `await model.addItems(${literal(pasted)});`,
+    kind === "trending"
+      ? `const list = await model.trending(${literal({ count: COUNT, exclude: picks.dislikes })});`
+      : `const list = await model.recommend(${literal(queryOf(request))}${optional({ count: COUNT, diversity })});`,
+    "list.forEach(({ item }, place) => console.log(place + 1, item));",
+    isPublished &&
+      `await writeFile(${literal(PUBLISHED_FILE)}, await model.publish(${literal(publishOptions(library))}));`,
+  );
+}
+
+function Suggestions({ session }: { session: Session }) {
+  const { library, catalogue, picking } = session;
+  const { kind, diversity, list } = session.recommending;
+  const kinds = KINDS.filter((each) => library.hasLog || each.kind !== "trending");
+  const suggestions = list.value?.suggestions;
   return (
-    <section class="card" aria-labelledby="new-item">
-      <h2 id="new-item">
-        Add an item <span class="quiet">that nobody has read</span>
-      </h2>
-      <textarea
-        aria-labelledby="new-item"
-        rows={3}
-        placeholder="Paste a title or an abstract"
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-      />
+    <section class="card suggestions" aria-label="Recommendations">
       <div class="row">
-        <button
-          disabled={!readsContent || !text.trim() || training.label.value !== undefined}
-          onClick={() => void addItem(current, text.trim()).then(() => setText(""))}
-        >
-          Add it
-        </button>
-        <span class="quiet" role="status">
-          {readsContent ? note : "This method reads no text. Choose one that does."}
-        </span>
+        <div class="row tight grow kinds" role="group" aria-label="List">
+          {kinds.map((each) => (
+            <button
+              key={each.kind}
+              class="chip"
+              aria-pressed={kind.value === each.kind}
+              onClick={() => (kind.value = each.kind)}
+            >
+              {each.name}
+            </button>
+          ))}
+        </div>
+        {kind.value !== "trending" && (
+          <Slider
+            label="Diversity"
+            value={diversity.value}
+            onChange={(to) => (diversity.value = to)}
+          />
+        )}
       </div>
+      <p class="quiet">{kinds.find((each) => each.kind === kind.value)?.about}</p>
+      <List id="suggestions" class="entries" items={suggestions ?? []} first={COUNT}>
+        {({ item, title, reason }) => (
+          <li key={item}>
+            <div class="grow">
+              <DocumentButton catalogue={catalogue} id={item} />
+              <p class="quiet reason">
+                {!library.indexOf.has(String(item)) && <span class="tag">new</span>}
+                {reason}
+              </p>
+            </div>
+            <div class="verdicts">
+              <button name="pick" aria-label={`Pick ${title}`} onClick={() => picking.pick(item)}>
+                Pick
+              </button>
+              <button
+                name="less"
+                aria-label={`Less like ${title}`}
+                onClick={() => picking.dislike(item)}
+              >
+                Less
+              </button>
+            </div>
+          </li>
+        )}
+      </List>
+      {suggestions?.length === 0 && <p class="quiet">Nothing is left to recommend.</p>}
     </section>
   );
 }
 
-export function ForYou({ library }: { library: Library }) {
-  const current = recommending.value?.library === library ? recommending.value : undefined;
-  const { profile, query, error: storageError } = useProfile(library);
-  const [diversity, setDiversity] = useState(0.2);
-  useEffect(() => void (current ?? train(library, "auto")), [library]);
-  const { value, error } = useResult(
-    async (signal) => current && suggest(current, query, diversity, signal),
-    [current, query, diversity],
-  );
-  const { suggestions = [], placeOfNewest = 0, ranked = 0 } = value ?? {};
+export function ForYou({ session }: { session: Session }) {
+  const shown = session.recommending.list.value;
   return (
     <>
-      <JobStatus job={training} />
-      <Problem message={storageError ?? error} />
-      <div class="columns">
+      <div class="columns for-you">
+        <Picks session={session} />
+        <Suggestions session={session} />
         <div class="stack">
-          {profile && <Picks library={library} profile={profile} query={query} />}
-          {current && (
-            <NewItem
-              current={current}
-              note={
-                placeOfNewest
-                  ? `It is number ${placeOfNewest} of ${ranked.toLocaleString("en")} for you.`
-                  : undefined
-              }
-            />
-          )}
+          <ModelSettings session={session} />
+          <TopTopics session={session} />
+          {session.library.hasText && <NewItem session={session} />}
         </div>
-        <section class="card" aria-labelledby="for-you-list">
-          <h2 id="for-you-list">
-            For you{" "}
-            <span class="quiet" id="trained-method">
-              {current?.model.report.method}
-            </span>
-          </h2>
-          <div class="row">
-            <label class="field">
-              Method
-              <select
-                value={current?.method ?? ""}
-                onChange={(event) =>
-                  void train(library, event.currentTarget.value as RecommenderMethod)
-                }
-              >
-                {!current?.method && (
-                  <option value="" disabled>
-                    {current ? "A saved model" : "None yet"}
-                  </option>
-                )}
-                {methodsFor(library).map(({ method, name }) => (
-                  <option key={method} value={method}>
-                    {name}
-                  </option>
-                ))}
-              </select>
-            </label>
-            <Slider label="Diversity" value={diversity} onChange={setDiversity} />
-          </div>
-          <ol class="entries" id="suggestions">
-            {suggestions.map(({ item, title, reason, isNew }) => (
-              <li key={item}>
-                <div class="grow">
-                  <span class="title">
-                    {isNew && <span class="tag">new</span>} {title}
-                  </span>
-                  <span class="quiet reason">{reason}</span>
-                </div>
-                <button aria-label={`Pick ${title}`} onClick={() => void profile?.add(item)}>
-                  Pick
-                </button>
-                <button
-                  aria-label={`Less like ${title}`}
-                  onClick={() => void profile?.dislike(item)}
-                >
-                  Less
-                </button>
-              </li>
-            ))}
-          </ol>
-        </section>
       </div>
-      {current && (
-        <TakeAway
-          library={library}
-          name="recommender"
-          model={current.model}
-          rows={() => suggestions.map(({ isNew, ...row }) => row)}
-          code={codeFor(current, diversity)}
-        />
+      {shown && (
+        <>
+          <Publish session={session} />
+          <TakeAway
+            session={session}
+            name="recommender"
+            model={shown.trained.model}
+            rows={() => shown.suggestions.map((row, place) => ({ number: place + 1, ...row }))}
+            code={codeFor(session, shown)}
+          />
+        </>
       )}
     </>
   );

@@ -1,100 +1,144 @@
-import { useState } from "preact/hooks";
-import type { Profile, ProfileQuery } from "shelfwise/profile";
+import { useRef } from "preact/hooks";
+import type { Id } from "shelfwise";
 import { tint } from "../shared/colours.js";
-import { exploration, topicName } from "../state/exploration.js";
-import { type Library, search, titleOf } from "../state/library.js";
+import { DocumentButton } from "../shared/documents.js";
+import { counted, numeral, percent } from "../shared/format.js";
+import { List } from "../shared/list.js";
+import type { Session } from "../state/session.js";
 
-interface Props {
-  library: Library;
-  profile: Profile;
-  query: ProfileQuery;
-}
-
-function TopTopics({ library, query }: Omit<Props, "profile">) {
-  const { mixtures = [], topics = [] } = exploration.value ?? {};
-  const read = query.history
-    .map(({ item }) => mixtures[library.indexOf.get(String(item)) ?? -1])
+export function TopTopics({ session: { library, topics, picking } }: { session: Session }) {
+  const { mixtures = [], order = [] } = topics.result.value ?? {};
+  const read = picking.picks.value.history
+    .map((item) => mixtures[library.indexOf.get(String(item)) ?? -1])
     .filter(Boolean);
   if (read.length === 0) return null;
-  const shares = topics.map(
-    (_, topic) => read.reduce((sum, mixture) => sum + mixture[topic], 0) / read.length,
-  );
-  const best = [...shares.entries()].sort((a, b) => b[1] - a[1]).slice(0, 4);
+  const best = order
+    .map((topic) => ({
+      topic,
+      share: read.reduce((sum, mixture) => sum + mixture[topic], 0) / read.length,
+    }))
+    .sort((a, b) => b.share - a.share)
+    .slice(0, 4);
   return (
-    <>
-      <h3>Your top topics</h3>
+    <section class="card" aria-labelledby="top-topics">
+      <h2 id="top-topics">Your top topics</h2>
       <ul class="shares">
-        {best.map(([topic, share]) => (
-          <li key={topic} style={{ ...tint(topic), "--share": `${100 * share}%` }}>
-            {topicName(topic)} <span class="quiet">{Math.round(100 * share)}%</span>
+        {best.map(({ topic, share }) => (
+          <li key={topic} style={{ ...tint(topic), "--share": percent(share) }}>
+            {topics.nameOf(topic)} <span class="quiet">{percent(share)}</span>
           </li>
         ))}
       </ul>
+    </section>
+  );
+}
+
+function Finder({ session: { picking, catalogue } }: { session: Session }) {
+  const { query, matches, picks } = picking;
+  const input = useRef<HTMLInputElement>(null);
+  const found = matches.value ?? [];
+  const pick = (id: Id) => {
+    input.current?.focus({ preventScroll: true });
+    picking.pick(id);
+    query.value = "";
+  };
+  return (
+    <>
+      <input
+        ref={input}
+        type="search"
+        maxLength={1000}
+        aria-label="Find an item to pick"
+        placeholder="Find something you like"
+        value={query.value}
+        onInput={(event) => (query.value = event.currentTarget.value)}
+      />
+      {query.value.trim() && found.length === 0 && (
+        <p class="quiet" role="status">
+          {matches.status.value === "done" ? "No item has those words." : "Searching…"}
+        </p>
+      )}
+      <List key={query.value} id="matches" class="entries" items={found} first={5}>
+        {(id) => (
+          <li key={id}>
+            <DocumentButton catalogue={catalogue} id={id} />
+            {picks.value.history.includes(id) ? (
+              <span class="tag">picked</span>
+            ) : (
+              <button
+                name="pick"
+                aria-label={`Pick ${catalogue.titleOf(id)}`}
+                onClick={() => pick(id)}
+              >
+                Pick
+              </button>
+            )}
+          </li>
+        )}
+      </List>
     </>
   );
 }
 
-export function Picks({ library, profile, query }: Props) {
-  const [words, setWords] = useState("");
-  const { history, dislikes } = query;
-  const own = library.hasLog ? [] : library.interactions.map(({ item }) => item);
-  const picked = new Set(history.map(({ item }) => String(item)));
-  const matches = search(library, words, 30)
-    .filter(({ id }) => !picked.has(String(id)))
-    .slice(0, 5);
+/** The latest first. */
+function Entries({
+  session: { picking, catalogue },
+  id,
+  items,
+}: {
+  session: Session;
+  id: string;
+  items: Id[];
+}) {
   return (
-    <section class="card" aria-labelledby="picks">
-      <h2 id="picks">
-        Your picks <span class="quiet">kept only in this browser</span>
-      </h2>
-      <input
-        type="search"
-        aria-label="Find an item to pick"
-        placeholder="Find something you like"
-        value={words}
-        onInput={(event) => setWords(event.currentTarget.value)}
-      />
-      <ul class="entries" id="matches">
-        {matches.map(({ id, title }) => (
-          <li key={id}>
-            <span class="title">{title}</span>
-            <button
-              aria-label={`Pick ${title}`}
-              onClick={() => void profile.add(id).then(() => setWords(""))}
-            >
-              Pick
-            </button>
-          </li>
-        ))}
-      </ul>
+    <List id={id} class="entries brief" items={items.toReversed()} first={3}>
+      {(item) => (
+        <li key={item}>
+          <DocumentButton catalogue={catalogue} id={item} />
+          <button
+            name="remove"
+            aria-label={`Remove ${catalogue.titleOf(item)}`}
+            onClick={() => picking.remove(item)}
+          >
+            ×
+          </button>
+        </li>
+      )}
+    </List>
+  );
+}
+
+export function Picks({ session }: { session: Session }) {
+  const { library, picking } = session;
+  const { history, dislikes } = picking.picks.value;
+  const clear = () => confirm("Forget your picks and dislikes in this library?") && picking.clear();
+  return (
+    <section class="card picks" aria-labelledby="picks">
+      <div class="row">
+        <h2 id="picks" class="grow">
+          Your picks <span class="quiet">kept in this browser</span>
+        </h2>
+        {history.length + dislikes.length > 0 && (
+          <button class="link" onClick={clear}>
+            Clear
+          </button>
+        )}
+      </div>
+      <Finder session={session} />
       {history.length === 0 && (
         <p class="quiet">Nothing yet. Search above, or pick from the list.</p>
       )}
-      {history.length === 0 && own.length > 0 && (
-        <button onClick={() => void profile.add(own)}>
-          Use the {own.length} that your file likes
+      {history.length === 0 && library.ownLikes.length > 0 && (
+        <button onClick={() => picking.pick(library.ownLikes)}>
+          Use the {numeral(library.ownLikes.length)} that your file likes
         </button>
       )}
-      <ul class="entries" id="picked">
-        {history
-          .slice(-20)
-          .reverse()
-          .map(({ item }) => (
-            <li key={item}>
-              <span class="title">{titleOf(library, item)}</span>
-              <button
-                aria-label={`Remove ${titleOf(library, item)}`}
-                onClick={() => void profile.remove(item)}
-              >
-                ×
-              </button>
-            </li>
-          ))}
-      </ul>
-      {history.length > 20 && <p class="quiet">And {history.length - 20} earlier picks.</p>}
-      <TopTopics library={library} query={query} />
-      {history.length + dislikes.length > 0 && (
-        <button onClick={() => void profile.erase()}>Erase my profile</button>
+      <Entries session={session} id="picked" items={history} />
+      {dislikes.length > 0 && (
+        <details>
+          <summary>{counted(dislikes.length, "dislike")}</summary>
+          <Entries session={session} id="disliked" items={dislikes} />
+        </details>
       )}
     </section>
   );

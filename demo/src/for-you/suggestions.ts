@@ -1,56 +1,66 @@
-import type { Explanation, Id } from "shelfwise";
-import type { ProfileQuery } from "shelfwise/profile";
-import { titleOf } from "../state/library.js";
-import type { Recommending } from "../state/recommending.js";
+import type { Explanation, Id, Recommender } from "shelfwise";
+import type { FileDocument } from "shelfwise/io";
+import { termsIn } from "../shared/format.js";
+import type { Library } from "../state/library.js";
+import type { Catalogue } from "../state/session.js";
+import type { Picks } from "./picking.js";
 
 export const COUNT = 10;
 
-export interface Suggestion {
-  item: Id;
-  title: string;
-  score: number;
-  reason: string;
-  isNew: boolean;
+export type Kind = "for-you" | "next" | "trending";
+
+export interface Request {
+  trained: { model: Recommender };
+  picks: Picks;
+  pasted: FileDocument[];
+  kind: Kind;
+  diversity: number;
+}
+
+export const queryOf = ({ picks, kind }: Request) => ({
+  ...picks,
+  ordered: kind === "next" || undefined,
+});
+
+/** Names the pick that counts most, and only the words that come from it. */
+function reasonOf({ items, words, tags }: Explanation, titleOf: (id: Id) => string) {
+  const pick = items[0]?.weight > 0 ? items[0].item : words[0]?.item;
+  if (pick === undefined) return undefined;
+  const shared = termsIn([...words, ...tags].filter(({ item }) => item === pick).slice(0, 3));
+  return `Because you picked “${titleOf(pick)}”${shared && `. Both have: ${shared}`}`;
+}
+
+async function ranked(request: Request, count: number, signal: AbortSignal) {
+  const { trained, picks, kind, diversity } = request;
+  return kind === "trending"
+    ? trained.model.trending({ count, exclude: picks.dislikes, signal })
+    : trained.model.recommend(queryOf(request), { count, diversity, signal });
 }
 
 export async function suggest(
-  current: Recommending,
-  query: ProfileQuery,
-  diversity: number,
+  { hasLog }: Library,
+  { titleOf }: Catalogue,
+  request: Request,
   signal: AbortSignal,
 ) {
-  const { library, model, added } = current;
-  const nameOf = (id: Id) => added.find((item) => item.id === id)?.title ?? titleOf(library, id);
-  const reasonOf = ({ items: [strongest], words, tags }: Explanation) => {
-    const shared = [...words, ...tags]
-      .slice(0, 3)
-      .map(({ term }) => term)
-      .join(", ");
-    if (!strongest || strongest.weight <= 0) return "Many readers like it";
-    return `${shared && `Shares ${shared}. `}Because you picked “${nameOf(strongest.item)}”`;
-  };
-  const list = await model.recommend(query, { count: COUNT, diversity, signal });
+  const { model } = request.trained;
+  const usualReason = hasLog ? "Many readers like it" : "From the library";
   const suggestions = await Promise.all(
-    list.map(async ({ item, score, fallback }): Promise<Suggestion> => {
-      const unranked = library.hasLog ? "Many readers like it" : "From the library";
-      const reason = fallback
-        ? unranked
-        : reasonOf(await model.explain(query, item, { count: 3, signal }));
+    (await ranked(request, COUNT, signal)).map(async ({ item, score, fallback }) => {
+      const isPersonal = !fallback && request.kind !== "trending";
+      const why =
+        isPersonal && (await model.explain(queryOf(request), item, { count: 20, signal }));
       return {
         item,
+        title: titleOf(item),
         score,
-        reason,
-        title: nameOf(item),
-        isNew: added.some(({ id }) => id === item),
+        reason: (why && reasonOf(why, titleOf)) || usualReason,
       };
     }),
   );
-  const newest = added.at(-1);
-  const all =
-    newest && model.readsContent ? await model.recommend(query, { count: Infinity, signal }) : [];
-  return {
-    suggestions,
-    placeOfNewest: all.findIndex(({ item }) => item === newest?.id) + 1,
-    ranked: all.length,
-  };
+  const hasPasted = request.pasted.length > 0 && model.readsContent;
+  const all = hasPasted ? await ranked({ ...request, diversity: 0 }, Infinity, signal) : [];
+  /** The whole order, where there is a pasted item to find in it. */
+  const order = all.map(({ item }) => item);
+  return { suggestions, order };
 }

@@ -1,7 +1,8 @@
 import { fromEvent } from "file-selector";
 import { useEffect, useState } from "preact/hooks";
 import { FileButton } from "../shared/controls.js";
-import { previewDropped } from "../state/opening.js";
+import { previewFiles } from "../state/opening.js";
+import { LibraryList } from "./library-list.js";
 
 /** The buttons, and the whole window as a place to drop files and folders. */
 export function OpenFiles() {
@@ -25,20 +26,20 @@ export function OpenFiles() {
       "drop",
       (event) =>
         void fromEvent(event).then((files) =>
-          previewDropped(files.filter((file) => file instanceof File)),
+          previewFiles(files.filter((file) => file instanceof File)),
         ),
     );
     return () => controller.abort();
   }, []);
-  const open = (files: File[]) => void previewDropped(files);
   return (
     <div class="row">
-      <FileButton primary onFiles={open}>
+      <FileButton primary onFiles={previewFiles}>
         Open your files
       </FileButton>
-      <FileButton folder onFiles={open}>
+      <FileButton folder onFiles={previewFiles}>
         Open a folder
       </FileButton>
+      <LibraryList />
       <span class="quiet hint">or drop a Zotero export, bookmarks, CSV, notes…</span>
       {isOver && <div class="drop">Drop to open. The files stay on this device.</div>}
     </div>

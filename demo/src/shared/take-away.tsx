@@ -1,89 +1,88 @@
-import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { loadModel } from "shelfwise";
-import { Job } from "../state/job.js";
-import type { Library } from "../state/library.js";
-import { showRecommender, training } from "../state/recommending.js";
+import { BUILT_IN, fetchFile } from "../library/built-in.js";
+import { openModel } from "../library/open-model.js";
+import type { Session } from "../state/session.js";
 import { FileButton, Table } from "./controls.js";
-import { JobStatus } from "./job-status.js";
-
-const job = new Job();
-const opened = signal<{ name: string; rows: Record<string, string | number>[] } | undefined>(
-  undefined,
-);
-
-function download(name: string, content: () => Promise<BlobPart>): void {
-  void job.run(`Writing ${name}`, async () => {
-    const href = URL.createObjectURL(new Blob([await content()]));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
-}
-
-/** A recommender takes over "For you". Topics and clusters are listed. */
-function openModel(library: Library, file: File): void {
-  void job.run(`Opening ${file.name}`, async ({ signal }) => {
-    const model = await loadModel(file, { signal });
-    if (model.kind === "recommender") {
-      training.cancel();
-      showRecommender({ library, model, added: [] });
-      location.hash = "#for-you";
-      return;
-    }
-    const groups = model.kind === "topics" ? await model.topics() : model.clusters;
-    model.dispose();
-    const list = (terms: { term: string }[]) => terms.map(({ term }) => term).join(", ");
-    const rows = groups.map(({ words, tags }, index) => ({
-      Number: index + 1,
-      Words: list(words),
-      Tags: list(tags),
-    }));
-    opened.value = { name: `The ${model.kind} of ${file.name}`, rows };
-  });
-}
 
 interface Props {
-  library: Library;
+  session: Session;
   /** Begins the files' names. */
   name: string;
   model?: { save(): Promise<Uint8Array<ArrayBuffer>> };
   rows: () => object[];
-  /** Reproduces the view. */
+  /** A program for Node that repeats the view. */
   code: string;
 }
 
-export function TakeAway({ library, name, model, rows, code }: Props) {
+export function Download(props: {
+  session: Session;
+  file: string;
+  content: () => BlobPart | Promise<BlobPart>;
+  children: string;
+}) {
+  const download = () =>
+    props.session.transfer.run(async ({ signal }) => {
+      const blob = new Blob([await props.content()]);
+      signal.throwIfAborted();
+      const href = URL.createObjectURL(blob);
+      Object.assign(document.createElement("a"), { href, download: props.file }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    });
+  return <button onClick={() => void download()}>{props.children}</button>;
+}
+
+export function Code({ session, label, code }: { session: Session; label: string; code: string }) {
   const [copied, setCopied] = useState<string>();
+  const copy = () =>
+    session.transfer.run(() => navigator.clipboard.writeText(code).then(() => setCopied(code)));
+  return (
+    <>
+      <div class="row">
+        <h3 class="grow">{label}</h3>
+        <button onClick={() => void copy()}>{copied === code ? "Copied" : "Copy the code"}</button>
+      </div>
+      <pre tabIndex={0} role="group" aria-label={label}>
+        <code>{code}</code>
+      </pre>
+    </>
+  );
+}
+
+export function TakeAway({ session, name, model, rows, code }: Props) {
+  const listed = session.listed.value;
   // The mark tells a spreadsheet that the text is UTF-8.
   const csv = async () => `\ufeff${(await import("shelfwise/io")).toCsv(rows())}`;
-  const copy = () =>
-    job.run("Copying", () => navigator.clipboard.writeText(code).then(() => setCopied(code)));
   return (
     <section class="card" aria-labelledby="take-away">
       <h2 id="take-away">Take it away</h2>
       <div class="row">
-        {model && (
-          <button onClick={() => download(`${name}.safetensors`, () => model.save())}>
-            Download the model
-          </button>
-        )}
-        <button onClick={() => download(`${name}.csv`, csv)}>Download CSV</button>
-        <button onClick={() => download(`${name}.json`, async () => JSON.stringify(rows()))}>
+        <Download session={session} file={`${name}.csv`} content={csv}>
+          Download CSV
+        </Download>
+        <Download session={session} file={`${name}.json`} content={() => JSON.stringify(rows())}>
           Download JSON
-        </button>
-        <FileButton onFiles={([file]) => openModel(library, file)}>Open a saved model</FileButton>
-        <button onClick={() => void copy()}>{copied === code ? "Copied" : "Copy the code"}</button>
+        </Download>
+        {model && (
+          <Download session={session} file={`${name}.safetensors`} content={() => model.save()}>
+            Download the model
+          </Download>
+        )}
+        {!session.library.source && (
+          <Download session={session} file={BUILT_IN.file} content={() => fetchFile(BUILT_IN.file)}>
+            Download the data
+          </Download>
+        )}
+        <FileButton isSingle onFiles={([file]) => void openModel(session, file)}>
+          Open a saved model
+        </FileButton>
       </div>
-      <JobStatus job={job} />
-      <pre tabIndex={0} role="group" aria-label="Code for this view">
-        <code>{code}</code>
-      </pre>
-      {opened.value && (
+      {listed && (
         <>
-          <h3>{opened.value.name}</h3>
-          <Table label={opened.value.name} rows={opened.value.rows} />
+          <h3>{listed.name}</h3>
+          <Table label={listed.name} rows={listed.rows} />
         </>
       )}
+      <Code session={session} label="The same in Node" code={code} />
     </section>
   );
 }

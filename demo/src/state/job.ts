@@ -1,37 +1,77 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { Progress } from "shelfwise";
+
+export type Status = "waiting" | "running" | "cancelled" | "failed" | "done";
 
 export interface Running {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
 }
 
-/** One piece of work at a time. Starting another cancels the last. */
+export interface JobOptions {
+  label: string;
+  /** Ends the job for good, as when its library is closed. */
+  lifetime?: AbortSignal;
+  /** Whether it is over too soon to show its progress. */
+  isBrief?: boolean;
+}
+
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error);
+
+/** One piece of work at a time. Starting another stops the last. */
 export class Job {
-  readonly label = signal<string | undefined>(undefined);
+  readonly status = signal<Status>("waiting");
   readonly progress = signal<Progress | undefined>(undefined);
   readonly error = signal<string | undefined>(undefined);
+  readonly label: string;
+  readonly isBrief: boolean;
   #controller?: AbortController;
+  #work?: (running: Running) => Promise<unknown>;
+
+  constructor({ label, lifetime, isBrief = false }: JobOptions) {
+    this.label = label;
+    this.isBrief = isBrief;
+    lifetime?.addEventListener("abort", () => this.enter("waiting"));
+  }
 
   /** `work` must change nothing that is shown until it can no longer fail or be cancelled. */
-  async run(label: string, work: (running: Running) => Promise<void>): Promise<void> {
-    this.cancel();
-    const controller = (this.#controller = new AbortController());
-    const { signal } = controller;
-    this.label.value = label;
-    this.error.value = undefined;
+  async run(work: (running: Running) => Promise<unknown>): Promise<void> {
+    this.enter("running");
+    this.#work = work;
+    const { signal } = (this.#controller = new AbortController());
+    const onProgress = (progress: Progress) => signal.aborted || (this.progress.value = progress);
     try {
-      await work({ signal, onProgress: (progress) => (this.progress.value = progress) });
+      await work({ signal, onProgress });
+      if (!signal.aborted) this.enter("done");
     } catch (error) {
-      if (!signal.aborted)
-        this.error.value = error instanceof Error ? error.message : String(error);
-    } finally {
-      if (this.#controller === controller) this.label.value = this.progress.value = undefined;
+      if (!signal.aborted) this.enter("failed", messageOf(error));
     }
   }
 
   cancel(): void {
+    this.enter("cancelled");
+  }
+
+  retry(): void {
+    if (this.#work) void this.run(this.#work);
+  }
+
+  /** Whether a page would have nothing to show, and no way on, without `retry`. */
+  get isNeeded(): boolean {
+    return false;
+  }
+
+  dismiss(): void {
+    this.enter("waiting");
+  }
+
+  protected enter(status: Status, error?: string): void {
     this.#controller?.abort();
-    this.label.value = this.progress.value = undefined;
+    batch(() => {
+      this.status.value = status;
+      this.progress.value = undefined;
+      this.error.value = error;
+    });
   }
 }
