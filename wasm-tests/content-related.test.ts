@@ -64,6 +64,20 @@ describe("similar", () => {
     },
   );
 
+  it("goes by a post's language, and not by its title's template", async () => {
+    const templates = [
+      "Getting started with",
+      "Unit tests in",
+      "Why we chose",
+      "Faster builds with",
+    ];
+    const items = ["C++", "C#", "Go", "F#"].flatMap((name) =>
+      templates.map((start, n) => ({ id: `${name} ${n}`, text: `${start} ${name}` })),
+    );
+    using own = await trainRecommender({ items });
+    expect(idsOf(await own.similar("C# 0", { count: 3 })).sort()).toEqual(["C# 1", "C# 2", "C# 3"]);
+  });
+
   const random = seededRandom(3);
   const vectorOf = (subject) =>
     Array.from({ length: 48 }, (_, at) => 1 + (at % 6 === subject ? 1 : 0) + random() - 0.5);
