@@ -167,6 +167,8 @@ it("trains a private model, and publishes a file that the lines beside it serve"
     true,
     true,
   ]);
+  await choose(page, "At most", "300000");
+  expect(await codeOn(page)).toContain("publish({ maxBytes: 300000");
   expect(await runCode(await codeOn(page), [SMALL_FILE])).toHaveLength(10);
 
   await choose(page, "Method", "ease");

@@ -50,7 +50,7 @@ it("shows every view of the built-in library", LONG, async () => {
   await pick(page, "nuclear weapons");
   expect((await texts(page, "#suggestions .reason"))[0]).toContain("Because you picked");
   await press(page, "Publish the model");
-  await settled(page);
+  await page.getByText("KB gzipped").waitFor();
   await inspect(page, "for-you");
 });
 

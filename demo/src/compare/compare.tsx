@@ -9,6 +9,8 @@ import type { Entry, Outcome } from "./contests.js";
 
 type Contest = Session["contests"][number];
 
+const brief = (name: string) => name.replace(" features=", ", ");
+
 function barsOf(entries: Entry[], measure: string): Plot.PlotOptions {
   const end =
     (sign: number) =>
@@ -17,9 +19,15 @@ function barsOf(entries: Entry[], measure: string): Plot.PlotOptions {
   return {
     height: 26 * entries.length + 44,
     marginBottom: 38,
-    marginLeft: 16 + 6.6 * Math.max(...entries.map(({ name }) => name.length)),
+    marginLeft: 16 + 6.6 * Math.max(...entries.map(({ name }) => brief(name).length)),
     x: { label: measure, tickSpacing: 60, grid: true },
-    y: { label: null, domain: entries.map(({ name }) => name), tickSize: 0, padding: 0.3 },
+    y: {
+      label: null,
+      domain: entries.map(({ name }) => name),
+      tickSize: 0,
+      tickFormat: brief,
+      padding: 0.3,
+    },
     marks: [
       Plot.barX(entries, {
         x: "score",

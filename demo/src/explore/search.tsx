@@ -70,7 +70,7 @@ export function Search({ session }: { session: Session }) {
           class="grow"
           maxLength={1000}
           aria-label="Search the documents"
-          placeholder={`${example ? `Try “${example}”. ` : ""}Results are grouped`}
+          placeholder={example && `Try “${example}”`}
           value={query.value}
           onInput={(event) => (
             (group.value = undefined),

@@ -58,7 +58,7 @@ export function TopicSettings({ session: { library, topics } }: { session: Sessi
 }
 
 export function Likelihood({ curve }: { curve: CurvePoint[] }) {
-  if (curve.length === 0) return null;
+  if (curve.length < 2) return null;
   const options = {
     height: 130,
     marginTop: 24,

@@ -10,7 +10,7 @@ import { ModelSettings } from "./model-settings.js";
 import { NewItem } from "./new-item.js";
 import { Picks, TopTopics } from "./picks.js";
 import { PUBLISHED_FILE, Publish } from "./publish.js";
-import { type Trained, publishOptions, trainingOptions } from "./recommending.js";
+import { type Trained, trainingOptions } from "./recommending.js";
 import { COUNT, type Kind, type Request, queryOf } from "./suggestions.js";
 
 const KINDS: { kind: Kind; name: string; about: string }[] = [
@@ -37,17 +37,17 @@ function trainingCode(library: Library, { settings }: Trained): string {
 
 function codeFor({ library, recommending }: Session, request: Request & { trained: Trained }) {
   const { trained, picks, pasted, kind, diversity } = request;
-  const isPublished = recommending.published.value !== undefined;
+  const published = recommending.published.value;
   return program(
-    isPublished && 'import { writeFile } from "node:fs/promises";',
+    published && 'import { writeFile } from "node:fs/promises";',
     trainingCode(library, trained),
     pasted.length > 0 && trained.model.readsContent && `await model.addItems(${literal(pasted)});`,
     kind === "trending"
       ? `const list = await model.trending(${literal({ count: COUNT, exclude: picks.dislikes })});`
       : `const list = await model.recommend(${literal(queryOf(request))}${optional({ count: COUNT, diversity })});`,
     "list.forEach(({ item }, place) => console.log(place + 1, item));",
-    isPublished &&
-      `await writeFile(${literal(PUBLISHED_FILE)}, await model.publish(${literal(publishOptions(library))}));`,
+    published &&
+      `await writeFile(${literal(PUBLISHED_FILE)}, await model.publish(${literal(published.options)}));`,
   );
 }
 

@@ -5,6 +5,7 @@ import {
   type Recommender,
   type RecommenderMethod,
   type RecommenderOptions,
+  type ShelfwiseError,
   loadModel,
   trainRecommender,
 } from "shelfwise";
@@ -36,8 +37,13 @@ export const trainingOptions = (library: Library, { method, epsilon }: Settings)
     ? { privacy: { epsilon }, ...(library.hasText && textOptions(library)) }
     : methodOptions(library, method)) as RecommenderOptions;
 
+export const SIZES = [100_000, 300_000, 1_000_000, 3_000_000, 10_000_000];
+/** Room for an item's id, title and some neighbours. */
+const BYTES_PER_ITEM = 100;
+
 /** A page needs a title to show, and an address to link to. */
-export const publishOptions = ({ documents }: Library) => ({
+export const publishOptions = ({ documents }: Library, maxBytes: number) => ({
+  maxBytes,
   fields: ["title", "url"].filter((name) => documents.some(({ fields }) => fields?.[name])),
 });
 
@@ -60,6 +66,10 @@ export function recommendingOf(scope: Scope, catalogue: Catalogue, picking: Pick
   const settings = scope.kept<Settings>("recommender", { method: "auto" });
   const kind = scope.kept<Kind>("list", "for-you");
   const diversity = scope.kept("diversity", 0.2);
+  const maxBytes = scope.kept(
+    "published-size",
+    SIZES.find((size) => size >= BYTES_PER_ITEM * library.items.length) ?? Math.max(...SIZES),
+  );
   /** The model that the visitor asked to publish. */
   const toPublish = signal<Trained | undefined>(undefined);
 
@@ -96,19 +106,28 @@ export function recommendingOf(scope: Scope, catalogue: Catalogue, picking: Pick
     isOptional: true,
     input: () =>
       toPublish.value && toPublish.value === trained.value
-        ? { trained: toPublish.value, pasted: pasted.value }
+        ? { trained: toPublish.value, pasted: pasted.value, maxBytes: maxBytes.value }
         : undefined,
-    async work({ trained, pasted }, { signal, onProgress }) {
+    async work({ trained, pasted, maxBytes }, { signal, onProgress }) {
       await holdPasted(trained, pasted);
-      const bytes = await trained.model.publish({ ...publishOptions(library), signal, onProgress });
+      const options = publishOptions(library, maxBytes);
+      const bytes = await trained.model
+        .publish({ ...options, signal, onProgress })
+        .catch((error: ShelfwiseError) => {
+          // The size is the only option that the visitor sets.
+          throw error.code === "invalid-option"
+            ? new Error("The items do not fit. Choose a larger size under “At most”.")
+            : error;
+        });
       const zipped = new Blob([bytes]).stream().pipeThrough(new CompressionStream("gzip"));
-      return { bytes, zippedSize: (await new Response(zipped).blob()).size };
+      return { options, bytes, zippedSize: (await new Response(zipped).blob()).size };
     },
   });
   return {
     settings,
     kind,
     diversity,
+    maxBytes,
     trained,
     list,
     published,
