@@ -79,8 +79,9 @@ export type RankerSource = Uint8Array | ArrayBuffer | Blob | Response;
 
 /** A copy, so that the caller may reuse theirs. */
 async function bytesOf(source: RankerSource): Promise<Uint8Array<ArrayBuffer>> {
-  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) {
-    source = new Blob([source as BufferSource]);
+  if (source instanceof ArrayBuffer) source = new Uint8Array(source);
+  if (ArrayBuffer.isView(source)) {
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
   }
   if (!source?.arrayBuffer) throw invalidInput("The file", "bytes, a Blob or a Response", source);
   const { ok, url, status } = source as Response;
