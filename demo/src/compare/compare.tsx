@@ -42,9 +42,11 @@ function barsOf(entries: Entry[], measure: string): Plot.PlotOptions {
 function verdictOf({ entries: [best, second], verdict }: Outcome): string {
   const { winner, withinChance, lead, metric } = verdict;
   if (!second) return "Too few methods could run to name a winner.";
+  const [next, ...others] = withinChance;
+  const rivals = others.length > 2 ? [next, `${others.length} others`] : withinChance;
   return winner
     ? `${winner} wins. Its lead of ${lead.toFixed(3)} in ${metric} over ${second.name} is more than chance.`
-    : `${best.name} is first, but its lead over ${listed(withinChance)} is within chance.`;
+    : `${best.name} is first, but its lead over ${listed(rivals)} is within chance.`;
 }
 
 const rowsOf = ({ entries, verdict }: Outcome) =>

@@ -15,8 +15,8 @@ import type { Scope } from "../state/scope.js";
 const MOST_DOCUMENTS = 1500;
 const LONGEST_TEXT = 2000;
 const MOST_CLUSTERS = 40;
-/** The fewest runs whose spread says much. */
-const REPEATS = 3;
+/** With fewer runs, even a wide lead is put down to chance. */
+const REPEATS = 5;
 const MOST_CASES = 10_000;
 const CUTOFF = 20;
 
