@@ -140,14 +140,16 @@ SparseMatrix directWeights(const Transitions& transitions, int neighbors) {
   RowCollector rows(all.rows, all.columns);
   double leading = 0;
   double uses = 0;
+  Floats values;
   for (int item = 0; item < all.rows; ++item) {
-    Floats values(all.row(item).values.begin(), all.row(item).values.end());
-    if (values.empty()) continue;
+    const SparseRow row = all.row(item);
+    if (row.empty()) continue;
+    values.assign(row.values.begin(), row.values.end());
     scale(values, 1 / std::sqrt(transitions.uses[item]));
     for (const int at : topK(values, kLeadingWeights))
       leading += transitions.uses[item] * values[at];
     uses += transitions.uses[item];
-    rows.keepLargest(item, neighbors, values, all.row(item).indices);
+    rows.keepLargest(item, neighbors, values, row.indices);
   }
   SparseMatrix weights = rows.join();
   if (leading > 0) scale(weights.values, static_cast<float>(kLeadingWeights * uses / leading));
