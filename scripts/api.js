@@ -74,14 +74,29 @@ function listOf(members) {
     .join("\n");
 }
 
-/** The members that all of a union's variants share, then each variant's own. @param {ts.Type[]} variants */
+/** Each member of a union's variants once, under the methods that have it. @param {ts.Type[]} variants */
 function describeVariants(variants) {
-  const keyOf = (/** @type {ts.Symbol} */ member) => signaturesOf(member).join();
-  const isShared = (/** @type {ts.Symbol} */ member) =>
-    variants.every((variant) => variant.getProperties().map(keyOf).includes(keyOf(member)));
-  const own = variants.map((variant) => variant.getProperties().filter((each) => !isShared(each)));
-  const lists = [...new Set(own.map(listOf))].sort();
-  return [listOf(variants[0].getProperties().filter(isShared)), ...lists].join("\n\nOr, with:\n\n");
+  /** @type {Map<string, Set<string>>} */
+  const methodsOfLine = new Map();
+  const methods = new Set();
+  for (const variant of variants) {
+    const members = variant.getProperties();
+    const named = members.find(({ name }) => name === "method");
+    const method = named ? code(textOf(checker.getTypeOfSymbol(named))) : "";
+    methods.add(method);
+    for (const line of listOf(members.filter((each) => each !== named)).split("\n")) {
+      methodsOfLine.set(line, (methodsOfLine.get(line) ?? new Set()).add(method));
+    }
+  }
+  const namesOf = (/** @type {Set<string>} */ some) => [...some].sort().join(", ");
+  /** @type {Map<string, string[]>} */
+  const groups = new Map([[namesOf(methods), []]]);
+  for (const [line, some] of methodsOfLine) {
+    groups.set(namesOf(some), [...(groups.get(namesOf(some)) ?? []), line]);
+  }
+  const [[all, shared], ...rest] = groups;
+  const lists = rest.map(([names, lines]) => `With ${names}:\n\n${lines.join("\n")}`).sort();
+  return [`- \`method\` is one of ${all}.\n${shared.join("\n")}`, ...lists].join("\n\n");
 }
 
 /** @param {ts.Symbol} symbol */

@@ -10,9 +10,9 @@ const PAGES = {
   "topics and clusters": {
     calls: "trainTopics, clusterDocuments, trainClusters",
     edition: "-documents",
-    budget: 440_000,
+    budget: 380_000,
   },
-  recommenders: { calls: "trainRecommender, loadModel", edition: "", budget: 700_000 },
+  recommenders: { calls: "trainRecommender, loadModel", edition: "", budget: 650_000 },
 };
 
 /** @param {Uint8Array} bytes */

@@ -12,7 +12,8 @@ const FIXTURES = join(SCRATCH, "fixtures.js");
 const BLOCK = /(?:<!-- run by (\S+) -->\s*)?^```(?:js|jsx)\n([^]*?)^```/gm;
 const IMPORT = /^import \{([^}]*)\} from ("[^"]*");$/gm;
 
-const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)]
+const manual = readdirSync(join(ROOT, "docs"), { recursive: true });
+const pages = ["README.md", "CHANGELOG.md", ...manual.map((name) => `docs/${name}`)]
   .filter((path) => path.endsWith(".md"))
   .map((path) => {
     const text = readFileSync(join(ROOT, path), "utf8");

@@ -97,7 +97,9 @@ describe.each(CASES)("$name", (each) => {
       await withModel(model, async () => {
         const answers = await answersOf(model);
         expect(nonFinite({ answers, report: model.report })).toEqual([]);
-        expect(await withModel(loadModel(await model.save()), answersOf)).toEqual(answers);
+        const users = model.report.warnings.some(({ code }) => code === "small-log");
+        const bytes = await model.save(users ? { users } : undefined);
+        expect(await withModel(loadModel(bytes), answersOf)).toEqual(answers);
         if (each.kind === "recommender") await checkRanking(model, query, filter);
       });
     };
