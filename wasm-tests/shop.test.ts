@@ -62,6 +62,19 @@ it("names a field that no item has, and a condition that is none", async () => {
   );
 });
 
+it("a repeated filter follows the catalogue's changes", async () => {
+  using copy = await loadModel(await model.save());
+  const dear = async (price = { min: 1000 }) =>
+    (await copy.trending({ where: { price } })).map(({ item }) => item);
+  expect(await dear()).toEqual([]);
+  await copy.setFields([{ id: "d0", fields: { price: 2000 } }]);
+  expect(await dear()).toEqual(["d0"]);
+  expect(await dear({ min: 1000, max: Infinity })).toEqual(["d0"]);
+  expect(await dear({ min: 1000, max: -Infinity })).toEqual([]);
+  await copy.removeItems(["d0"]);
+  expect(await dear()).toEqual([]);
+});
+
 it("setFields joins, removes and regroups, or changes nothing", async () => {
   using copy = await loadModel(await model.save());
   const fieldsOf = async (id) => (await copy.trending({ among: [id] }))[0].fields;

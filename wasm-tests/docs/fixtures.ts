@@ -25,7 +25,12 @@ for (const post of items.slice(0, 30)) {
 await writeCsv(
   "events.csv",
   "user,item,event,time",
-  interactions.map(({ user, item }, at) => [user, item, at % 9 ? "view" : "purchase", dayOf((at * 37) % 300)]),
+  interactions.map(({ user, item }, at) => [
+    user,
+    item,
+    at % 9 ? "view" : "purchase",
+    dayOf((at * 37) % 300),
+  ]),
 );
 await writeCsv(
   "products.csv",

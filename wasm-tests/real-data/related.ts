@@ -21,7 +21,11 @@ export function cataloguesOf(all: DataDocument[], size: number): DataDocument[][
   const labels = [...new Set(all.map(({ label }) => label))];
   return Array.from({ length: Math.ceil(DOCUMENTS_DRAWN / size) }, (_, draw) => {
     const some = size < 100 ? sampleOf(labels, 5, draw) : labels;
-    return sampleOf(all.filter(({ label }) => some.includes(label)), size, 100 + draw);
+    return sampleOf(
+      all.filter(({ label }) => some.includes(label)),
+      size,
+      100 + draw,
+    );
   });
 }
 
@@ -52,7 +56,11 @@ export async function feedFigures(model: Recommender, documents: DataDocument[],
   for (let reader = 0; reader < readers; reader++) {
     const subjects = sampleOf(labels, 3, reader);
     const read = (subject: number, count: number) =>
-      sampleOf(documents.filter(({ label }) => label === subjects[subject]), count, reader).map(({ id }) => id);
+      sampleOf(
+        documents.filter(({ label }) => label === subjects[subject]),
+        count,
+        reader,
+      ).map(({ id }) => id);
     const on = async (subject: number, history: string[], dislikes: string[] = []) =>
       (await model.recommend({ history, dislikes }))
         .map(({ item }) => String(item))
@@ -66,7 +74,14 @@ export async function feedFigures(model: Recommender, documents: DataDocument[],
       dismissed.push(...(await on(0, two, dismissed)).slice(0, 1));
       counts.push((await on(0, two, dismissed)).length);
     }
-    rows.push([Number((await on(1, mixed)).length > 0), (await on(0, mixed)).length, counts[0], counts[1], counts[10], Number(counts[10] <= 5)]);
+    rows.push([
+      Number((await on(1, mixed)).length > 0),
+      (await on(0, mixed)).length,
+      counts[0],
+      counts[1],
+      counts[10],
+      Number(counts[10] <= 5),
+    ]);
   }
   const [sixthShown, largest, before, afterOne, afterTen, atMostHalf] = rows[0].map((_, at) =>
     average(rows.map((row) => row[at])),

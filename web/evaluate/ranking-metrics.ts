@@ -17,7 +17,10 @@ export function estimateOf(values: readonly number[], owners: readonly unknown[]
   });
   const { size } = residuals;
   const squares = [...residuals.values()].reduce((sum, residual) => sum + residual ** 2, 0);
-  return { mean, standardError: size > 1 ? Math.sqrt((squares * size) / (size - 1)) / values.length : 0 };
+  return {
+    mean,
+    standardError: size > 1 ? Math.sqrt((squares * size) / (size - 1)) / values.length : 0,
+  };
 }
 
 /** The places, from 0, at which a ranking holds a target, and how many targets there are. */

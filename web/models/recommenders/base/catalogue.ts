@@ -4,6 +4,7 @@ import { IdTable, idListSchema, isId } from "../../../core/ids.js";
 import { LIMITS } from "../../../core/limits.js";
 import { isRecord } from "../../../core/lists.js";
 import type { Fields, Id } from "../../../core/types.js";
+import { matcherOf } from "../../../core/where.js";
 import type { Part, StoredPart } from "../../../format/parts.js";
 import { damaged } from "../../../format/safetensors.js";
 
@@ -11,6 +12,8 @@ import { damaged } from "../../../format/safetensors.js";
 export const REMOVED = -1;
 /** Beside recent users, all users only break ties. */
 const TIE_WEIGHT = 0.5;
+/** A page asks with the same few filters again and again, and each takes a pass over all items' fields. */
+const KEPT_FILTERS = 8;
 
 /** What an item has for filters and display. */
 export type Details = Pick<CheckedDocument, "fields" | "group">;
@@ -35,6 +38,7 @@ export class Catalogue {
   readonly #details: (Details | undefined)[] = [];
   #prior?: Float32Array;
   #fieldNames?: Set<string>;
+  readonly #filtered = new Map<string, Float32Array>();
 
   constructor(
     readonly table: IdTable,
@@ -73,6 +77,23 @@ export class Catalogue {
     ));
   }
 
+  /** The prior, with REMOVED for what `where` leaves out. Do not change it. */
+  priorWhere(where: object): Float32Array {
+    const matches = matcherOf(where, this.fieldNames);
+    // As text, since JSON has no infinity or BigInt. Conditions compare values as text too.
+    const key = JSON.stringify(where, (_, value: unknown) =>
+      typeof value === "object" || value === undefined ? value : `${value as string}`,
+    );
+    const prior =
+      this.#filtered.get(key) ??
+      this.prior.map((share, item) => (matches(this.fieldsOf(item)) ? share : REMOVED));
+    this.#filtered.delete(key);
+    this.#filtered.set(key, prior);
+    const [oldest] = this.#filtered.keys();
+    if (this.#filtered.size > KEPT_FILTERS) this.#filtered.delete(oldest);
+    return prior;
+  }
+
   fieldsOf(item: number): Fields | undefined {
     return this.#details[item]?.fields;
   }
@@ -92,6 +113,7 @@ export class Catalogue {
     while (this.#details.length < item) this.#details.push(undefined);
     this.#details[item] = detailsOf(details);
     this.#fieldNames = undefined;
+    if (this.#filtered.size > 0) this.#filtered.clear();
   }
 
   /** Adds the items that are new, and gives each its document's details. */

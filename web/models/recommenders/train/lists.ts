@@ -6,9 +6,8 @@ import { LIMITS } from "../../../core/limits.js";
 import { isList, isRecord } from "../../../core/lists.js";
 import { optionsOf, resultCount, whole } from "../../../core/options.js";
 import type { Id } from "../../../core/types.js";
-import { matcherOf } from "../../../core/where.js";
 import type { Filter, Ranking } from "../../../wasm/bindings.js";
-import { type Catalogue, REMOVED } from "../base/catalogue.js";
+import type { Catalogue } from "../base/catalogue.js";
 
 const idList = v.optional(
   v.custom<Iterable<Id>>((ids) => isList(ids) && [...ids].every(isId), "an iterable of ids"),
@@ -41,11 +40,8 @@ export class ListMaker {
   ) {
     const { table, size, prior } = catalogue;
     const candidates = among && table.indicesOf(among);
-    const matches = where && matcherOf(where, catalogue.fieldNames);
     this.count = Math.min(count, candidates?.length ?? size);
-    this.prior = matches
-      ? prior.map((share, item) => (matches(catalogue.fieldsOf(item)) ? share : REMOVED))
-      : prior;
+    this.prior = where ? catalogue.priorWhere(where) : prior;
     this.filter = {
       count: Math.min(this.count * (perGroup ? GROWTH : 1), size),
       exclude: table.indicesOf(exclude),

@@ -41,7 +41,9 @@ export async function loadIndex(
 ): Promise<ContentIndex> {
   const { reading, titleWords, ...fields } = part.fields(contentFields);
   const vocabulary = await loadVocabulary(run, fields.vocabulary);
-  const topics = part.has("topics") ? loadTopics(run, part.part("topics"), vocabulary, items) : undefined;
+  const topics = part.has("topics")
+    ? loadTopics(run, part.part("topics"), vocabulary, items)
+    : undefined;
   const { fingerprints: saved, ...tensors } = part.tensors();
   const lengthOf = (name: string) => tensors[name]?.data.length ?? 0;
   const size = {
@@ -59,7 +61,15 @@ export async function loadIndex(
     throw damaged("its items' fingerprints are miscounted");
   }
   const [words, tags] = [vocabulary.words.length, vocabulary.tags.length];
-  const content = run.call("loadContent", tensors, items, words, tags, titleWords.length, topics?.topics ?? 0);
+  const content = run.call(
+    "loadContent",
+    tensors,
+    items,
+    words,
+    tags,
+    titleWords.length,
+    topics?.topics ?? 0,
+  );
   const titles = titleVocabulary(vocabulary, titleWords);
   const stored = { reading, vocabulary, titles, topics, content, fingerprints };
   // Nor is its vocabulary sorted, or rid of the words of removed items.

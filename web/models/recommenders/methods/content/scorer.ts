@@ -17,7 +17,8 @@ const TERMS_PER_TOPIC = 10;
 const NAMING_CHARACTERS = 20_000;
 
 /** A scorer less its index, so that it can be made again for each state of that. */
-export interface OverIndex extends Pick<Scorer, "method">, Partial<Pick<Scorer, "handles" | "save">> {
+export interface OverIndex
+  extends Pick<Scorer, "method">, Partial<Pick<Scorer, "handles" | "save">> {
   /** A C++ ContentBased. */
   build(run: Run, index: Handle): Handle;
   /** For a method with a log: one whose cosines are the log's. */
@@ -26,7 +27,12 @@ export interface OverIndex extends Pick<Scorer, "method">, Partial<Pick<Scorer, 
   taste?(run: Run, native: Handle, history: SparseMatrix): Float32Array;
 }
 
-function topInterests(run: Run, index: ContentIndex, weights: Float32Array, count: number): Interest[] {
+function topInterests(
+  run: Run,
+  index: ContentIndex,
+  weights: Float32Array,
+  count: number,
+): Interest[] {
   if (!index.topics) return [];
   const terms = namedTopics(run, index.topics, index.vocabulary, { count: TERMS_PER_TOPIC });
   return Array.from(weights, (weight, topic) => ({ topic, weight, ...terms[topic] }))
@@ -35,7 +41,12 @@ function topInterests(run: Run, index: ContentIndex, weights: Float32Array, coun
     .slice(0, count);
 }
 
-function contentOf(index: ContentIndex, method: OverIndex, native: Handle, queries?: Handle): ScorerContent {
+function contentOf(
+  index: ContentIndex,
+  method: OverIndex,
+  native: Handle,
+  queries?: Handle,
+): ScorerContent {
   const { vocabulary, topics, content } = index;
   const tasteOf = (run: Run, history: SparseMatrix) =>
     method.taste?.(run, native, history) ?? run.call("meanMixture", native, history);
@@ -60,7 +71,11 @@ function contentOf(index: ContentIndex, method: OverIndex, native: Handle, queri
       const liked = tasteOf(run, history).map((liking, topic) => liking * mixture[topic]);
       const { terms, weights, sources } = run.call("sharedTerms", native, history, item);
       const among = (names: readonly string[], first: number) =>
-        Array.from(terms, (term, at) => ({ term: names[term - first], weight: weights[at], source: sources[at] }))
+        Array.from(terms, (term, at) => ({
+          term: names[term - first],
+          weight: weights[at],
+          source: sources[at],
+        }))
           .filter(({ term, weight }) => term !== undefined && weight > 0)
           .sort((a, b) => b.weight - a.weight)
           .slice(0, count);
@@ -84,27 +99,42 @@ function contentOf(index: ContentIndex, method: OverIndex, native: Handle, queri
       }));
     },
 
-    search: (run, text, prefix) => run.call("searchScores", index.native, searchWordsOf(index, text, prefix)),
+    search: (run, text, prefix) =>
+      run.call("searchScores", index.native, searchWordsOf(index, text, prefix)),
     suggestTags(run, item, { text = "", ignored = -1, count }) {
       const terms = run.call("termsOfItem", native, item);
       const named = namedTagsOf(vocabulary, terms, text.slice(0, NAMING_CHARACTERS));
-      return namedTerms(vocabulary.tags, run.call("suggestTags", native, item, ignored, named, count));
+      return namedTerms(
+        vocabulary.tags,
+        run.call("suggestTags", native, item, ignored, named, count),
+      );
     },
     duplicates(run, threshold) {
       const { items, entries } = run.call("measureContent", content);
-      run.reserve(32 * entries + 300 * items, "Finding duplicates", "Dispose of other models first.");
+      run.reserve(
+        32 * entries + 300 * items,
+        "Finding duplicates",
+        "Dispose of other models first.",
+      );
       return run.task("findDuplicates", content, threshold);
     },
   };
 }
 
-function scorerOf(index: ContentIndex, method: OverIndex, native: Handle, queries?: Handle): Scorer {
+function scorerOf(
+  index: ContentIndex,
+  method: OverIndex,
+  native: Handle,
+  queries?: Handle,
+): Scorer {
   return {
     method: method.method,
     native,
     handles: [native, ...handlesOf(index), ...(method.handles ?? [])],
     // The parts keep the names that they have in released files.
-    save: (run, users) => ({ parts: { shelf: saveContent(run, index), ranker: method.save?.(run, users) } }),
+    save: (run, users) => ({
+      parts: { shelf: saveContent(run, index), ranker: method.save?.(run, users) },
+    }),
     content: contentOf(index, method, native, queries),
   };
 }
