@@ -64,7 +64,7 @@ describe("sync", () => {
     const phases: string[] = [];
     await model.sync(posts, { onProgress: ({ phase }) => phases.push(phase) });
     await model.addItems([posts[3]]);
-    expect(phases).toEqual([]);
+    expect(phases).toEqual(["done"]);
     expect(await model.save()).toEqual(bytes);
   });
 

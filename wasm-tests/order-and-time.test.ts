@@ -75,9 +75,13 @@ describe("order", () => {
       );
     }
     await model.addItems(["first", "second"].map((id) => ({ id, text: "glacier crampon ascent" })));
-    expect(idsOf(await model.recommend({ history: ["first", "d5"], ordered: true }))).toContain(
-      "second",
-    );
+    const placeOf = async (ordered) =>
+      idsOf(await model.recommend({ history: ["first", "d5"], ordered }, { count: 20 })).indexOf(
+        "second",
+      );
+    expect(await placeOf(true)).toBeGreaterThanOrEqual(0);
+    // It shares its score with the known item whose place it takes.
+    expect(await placeOf(true)).toBeLessThanOrEqual((await placeOf(false)) + 1);
   });
 
   it("comes from the times, and from the rows where times are equal", async () => {

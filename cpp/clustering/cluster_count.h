@@ -13,7 +13,7 @@ double modularity(const Matrix& links, double resolution);
 /// in turn, by a quick run. Many tight groups, such as news stories: small parts, joined while
 /// their centres are alike. Those win if they keep most of the modularity of the broad ones,
 /// and then score the best of those plus their margin.
-Task<CountSearch> searchClusterCount(Context& context, const Points& all, const Survey& survey,
+Task<CountSearch> searchClusterCount(Context& context, const Points& all, const Survey& whole,
                                      int most);
 
 }  // namespace shelfwise

@@ -9,7 +9,7 @@ const inDist = (name) => new URL(`../../dist/${name}`, import.meta.url);
 const { default: single } = await import(inDist("shelfwise-single.js").href);
 const yieldToEvents = async () => {};
 const compile = () => WebAssembly.compile(readFileSync(inDist("shelfwise-single.wasm")));
-const wasm = await loadWasm({ single, threads: "", cores: 1, compile, yieldToEvents }, {});
+const wasm = await loadWasm({ single, threads: "", cores: 1, compile, yieldToEvents }, {}, String);
 
 export const newRun = (host = {}) =>
   new Run({ wasm, yieldToEvents, freeBytes: () => Infinity, ...host }, 1, 1);

@@ -133,14 +133,7 @@ SparseVector withoutZeros(const Floats& dense) {
   return sparse;
 }
 
-}  // namespace
-
-Floats similarities(const ContentIndex& index, const Placed& item, const Ints& among) {
-  if (needsAll(index, among)) {
-    Floats all = similarities(index, item, sequence(index.items()));
-    narrow(all, among);
-    return all;
-  }
+Floats similaritiesAmong(const ContentIndex& index, const Placed& item, const Ints& among) {
   const bool refined = index.options.refined;
   Floats scores(index.items());
   index.terms.addProducts(item.terms, refined ? 0.5F : 1, scores);
@@ -170,11 +163,8 @@ Floats similarities(const ContentIndex& index, const Placed& item, const Ints& a
   return scores;
 }
 
-Matrix affinities(const ContentIndex& index, const std::vector<Placed>& items, const Ints& among) {
-  if (needsAll(index, among)) {
-    const Matrix all = affinities(index, items, sequence(index.items()));
-    return transposed(selectRows(transposed(all), among));
-  }
+Matrix affinitiesAmong(const ContentIndex& index, const std::vector<Placed>& items,
+                       const Ints& among) {
   Matrix result = latentCosines(index, items, among);
   Matrix vectors = vectorCosines(index, items, among);
   const float topicWeight = index.topicTrust;
@@ -201,6 +191,21 @@ Matrix affinities(const ContentIndex& index, const std::vector<Placed>& items, c
     joinVectors(index, !item.terms.indices.empty(), vectors.row(row), among, scores);
   }
   return result;
+}
+
+}  // namespace
+
+Floats similarities(const ContentIndex& index, const Placed& item, const Ints& among) {
+  if (!needsAll(index, among)) return similaritiesAmong(index, item, among);
+  Floats all = similaritiesAmong(index, item, sequence(index.items()));
+  narrow(all, among);
+  return all;
+}
+
+Matrix affinities(const ContentIndex& index, const std::vector<Placed>& items, const Ints& among) {
+  if (!needsAll(index, among)) return affinitiesAmong(index, items, among);
+  const Matrix all = affinitiesAmong(index, items, sequence(index.items()));
+  return transposed(selectRows(transposed(all), among));
 }
 
 void meanCosines(const IndexedItems& items, SparseRow history, CosineWeights weights,

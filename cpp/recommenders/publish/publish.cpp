@@ -39,7 +39,7 @@ Plan planFor(const PublishOptions& options) {
   constexpr double kLeastSets = 6;
   constexpr double kSimilarShare = 0.22;
   const int items = sizeOf(options.items);
-  const double bits = 32.0 * (options.maxBytes / 4);
+  const double bits = 8.0 * (options.maxBytes - options.maxBytes % 4);
   if (!options.hasLog) return {bits, 0, 0};
   const double unit = items * Table::entryBits(items);
   const double similar = std::min(kSimilarShare * bits, 1.5 * kMostSimilar * unit);
