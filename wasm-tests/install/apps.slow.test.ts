@@ -133,6 +133,23 @@ describe("the tarball", () => {
     await expectJobInFirefox(path, "/");
   });
 
+  it("gives a page with only topics the engine without recommenders", async () => {
+    writeFiles(app, {
+      "topics/index.html": pageWith("./main.js"),
+      "topics/main.js": `import { engineInfo, trainTopics } from "shelfwise";
+        const job = async () => [(await trainTopics(["a cat", "the cats"], { topics: 1 })).report.words, (await engineInfo()).build];
+        ${REPORT}`,
+    });
+    await runIn(app, binOf("vite"), ["build", "topics"]);
+    for (const [build, headers] of Object.entries({ single: {}, threads: ISOLATION })) {
+      const server = await serveFolder(join(app, "topics/dist"), { headers });
+      expect(await reportOf(browser, server.url).finally(server.close)).toEqual([1, build]);
+      expect(server.requests.filter((path) => path.endsWith(".wasm"))).toEqual([
+        expect.stringContaining(`shelfwise-documents-${build}`),
+      ]);
+    }
+  });
+
   it("runs as plain modules, under a strict CSP", () =>
     expectJob(app, { page: "plain.html", headers: { "Content-Security-Policy": CSP } }));
 
