@@ -11,7 +11,7 @@ import {
   countTerms,
   namedTerms,
 } from "../text/index.js";
-import { labelsOf, textsForEach } from "../topics/labels.js";
+import { labelsOf, tellingTags, textsForEach } from "../topics/labels.js";
 
 const LISTED_TERMS = 10;
 
@@ -92,6 +92,7 @@ export async function describeClusters(
     );
     return {
       terms: words[index].length > 0 ? words[index] : tags[index],
+      tags: tellingTags(tags[index], sample),
       texts:
         words[index].length > 0
           ? sample.map(({ text = "", tokens }) => (tokens?.length ? "" : text))

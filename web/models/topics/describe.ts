@@ -5,7 +5,7 @@ import type { FeatureSpace } from "../../text/index.js";
 import type { TrainedTopics } from "../../wasm/bindings.js";
 import type { Run } from "../../wasm/run.js";
 import { termsByTopic } from "../text/terms.js";
-import { labelsOf, stillFits, textsForEach } from "./labels.js";
+import { labelsOf, stillFits, tellingTags, textsForEach } from "./labels.js";
 
 /** A word heads a topic if it is among this many of its most probable. */
 const HEAD = 10;
@@ -57,12 +57,16 @@ export function labelTopics(
     const own = words.filter(({ term }) => !common.has(term));
     const terms = [own, words, tags].find((list) => list.length > 0) ?? [];
     const label: string | undefined = earlier[topic];
+    const sample = Array.from(typical[topic].indices, (document) => documents[document] ?? {});
+    const telling = tellingTags(tags, sample);
     return {
       terms,
-      texts: Array.from(typical[topic].indices, (document) => documents[document]?.text ?? ""),
+      tags: telling,
+      texts: sample.map(({ text = "" }) => text),
       fallback: `Topic ${topic + 1}`,
       label:
-        label !== undefined && stillFits(label, terms.slice(0, 3), space.vocabulary)
+        label !== undefined &&
+        stillFits(label, [...terms.slice(0, 3), ...telling.slice(0, 1)], space.vocabulary)
           ? label
           : undefined,
     };

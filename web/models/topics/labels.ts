@@ -12,10 +12,17 @@ const LEAST_COMPANY = 0.5;
 /** What may stand between two words of a phrase: "mod_rewrite", "Bank of England". */
 const JOINT = /^(?:[ \-_./]?| \p{L}{1,3} )$/u;
 const CHARACTERS_READ = 1200;
+/** Texts of up to this many words may be mere names, such as films'. */
+const NAME_WORDS = 6;
+/** Names tell nothing of a subject if fewer than this share of them have its best word. */
+const LEAST_WORD_SHARE = 0.3;
+const LEAST_TAG_SHARE = 0.5;
 
 export interface Subject {
   /** The best first. */
   terms: WeightedTerm[];
+  /** They make the label in place of `terms`, where the texts are names that share no word. */
+  tags: WeightedTerm[];
   /** Some of its documents. */
   texts: string[];
   /** The label to use where there are no terms. */
@@ -95,6 +102,28 @@ function areKin(a: string, b: string): boolean {
   return Math.min(a.length, b.length) >= root && a.slice(0, root) === b.slice(0, root);
 }
 
+/** `tags`, if most of these documents have one of the best few, and else none. */
+export function tellingTags(
+  tags: WeightedTerm[],
+  sample: { tags?: readonly string[] }[],
+): WeightedTerm[] {
+  const best = tags.slice(0, MOST_PARTS).map(({ term }) => term.toLowerCase());
+  const tagged = sample.filter((each) =>
+    each.tags?.some((tag) => best.includes(tag.toLowerCase())),
+  );
+  return tagged.length >= Math.max(LEAST_TAG_SHARE * sample.length, 1) ? tags : [];
+}
+
+function areMereNames(read: Span[], bestWord?: number): boolean {
+  const words = read.reduce((sum, each) => sum + each.words.length, 0);
+  const sharing = read.filter((each) => each.words.some(({ word }) => word === bestWord));
+  return (
+    words <= NAME_WORDS * read.length &&
+    sharing.length < LEAST_WORD_SHARE * read.length &&
+    read.some(({ text }) => text !== "")
+  );
+}
+
 /** A different label for each subject, and none of the `others`. No phrase takes in a `barred` word. */
 export async function labelsOf(
   run: Run,
@@ -110,9 +139,11 @@ export async function labelsOf(
   const taken = new Set(known.map((label) => label.toLowerCase()));
   let next = 0;
 
-  return subjects.map(({ terms, fallback, label: kept }, index) => {
+  return subjects.map(({ terms: own, tags, fallback, label: kept }, index) => {
     if (kept !== undefined) return kept;
-    const read = texts[index].map((text) => ({ text, words: located[next++] }));
+    const spans = texts[index].map((text) => ({ text, words: located[next++] }));
+    const byTags = tags.length > 0 && areMereNames(spans, vocabulary.wordOf(own[0].term));
+    const [terms, read] = byTags ? [tags, []] : [own, spans];
     const used = new Set(barred);
     const parts: string[] = [];
     const shown: string[] = [];
