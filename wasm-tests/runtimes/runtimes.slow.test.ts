@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -23,18 +23,23 @@ import { ISOLATION, serveFolder } from "../support/server.js";
 
 const [documents, interactions] = [plantedDocuments(60), plantedLog(90, 60)];
 const DATA = `const [documents, interactions] = ${JSON.stringify([documents, interactions])};\n`;
-const EXAMPLE = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, "README.md"), "utf8"))[1];
 const DIST = "./node_modules/shelfwise/dist";
 
 const app = scratchFolder({
   "package.json": '{ "type": "module", "dependencies": { "shelfwise": "*" } }',
   "posts/rye.md": "---\ntags: rye bread\n---\nKnead.",
   "posts/oeuf.csv": Buffer.concat([Buffer.from("id,text\n1,"), Buffer.from("9c7566", "hex")]),
-  "readme.js": `${DATA}${EXAMPLE}
+  "train.js": `${DATA}import { clusterDocuments, trainRecommender, trainTopics } from "shelfwise";
     import { readDocuments } from "shelfwise/io";
+    import { loadRanker } from "shelfwise/rank";
+    const topics = await (await trainTopics(documents, { topics: 10 })).topics();
+    const { clusters } = await clusterDocuments(documents);
+    const recommender = await trainRecommender({ interactions, items: documents });
+    const list = await recommender.recommend({ history: ["d0", "d3"] });
+    const ranked = (await loadRanker(await recommender.publish())).similar("d0").map(({ item }) => item);
     const posts = await readDocuments("posts", { encoding: "windows-1252" });
     const saved = Array.from(await recommender.save({ users: true })).join();
-    console.log(JSON.stringify({ topics, clusters, list, posts, saved }));`,
+    console.log(JSON.stringify({ topics, clusters, list, ranked, posts, saved }));`,
   "index.html": pageWith("./page.js"),
   "job.js": jobFrom(`${DIST}/index.js`),
   "page.js": `${DATA}import { job as first } from "./job.js";
@@ -62,17 +67,14 @@ beforeAll(() => {
 it.each([
   ["Deno", findDeno, ["run", "--allow-read", "--no-lock"]],
   ["Bun", findBun, ["--no-install"]],
-])(
-  "%s runs the README's example and reads a folder, with Node's results",
-  async (_, find, args) => {
-    const resultOf = async (program, flags) =>
-      JSON.parse((await runIn(app, program, [...flags, "readme.js"])).stdout);
-    const inNode = await resultOf(process.execPath, []);
-    expect(inNode.posts.map(({ text }) => text)).toEqual(["œuf", "rye\nKnead."]);
-    expect(inNode.list).toHaveLength(10);
-    expect(await resultOf(await find(), args)).toEqual(inNode);
-  },
-);
+])("%s trains, publishes and reads a folder, with Node's results", async (_, find, args) => {
+  const resultOf = async (program, flags) =>
+    JSON.parse((await runIn(app, program, [...flags, "train.js"])).stdout);
+  const inNode = await resultOf(process.execPath, []);
+  expect(inNode.posts.map(({ text }) => text)).toEqual(["œuf", "rye\nKnead."]);
+  expect(inNode.list).toHaveLength(10);
+  expect(await resultOf(await find(), args)).toEqual(inNode);
+});
 
 it("workerd says what it cannot do", async () => {
   buildSync({
