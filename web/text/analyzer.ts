@@ -7,7 +7,7 @@ import type { TextSettings } from "./options.js";
 
 /** A sign inside a name, a skin tone, or the request to be drawn as an emoji. */
 const SIGN_OR_STYLE = /(?!^)[.-]|\ufe0f|\ud83c[\udffb-\udfff]/g;
-const HANGUL = /^[가-힣]$/;
+const HANGUL = /^[\uac00-\ud7a3]$/;
 
 /** Stop words, and a word's key: the string that all of its forms share. */
 export class Analyzer {

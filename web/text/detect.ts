@@ -34,9 +34,9 @@ const MARKERS = {
 
 /** For each script, its languages with what gives them away. The last that fits is taken, and else the first. */
 const SCRIPTS: Record<string, Record<string, RegExp | undefined>> = {
-  "Han Hira Kana": { zh: /[的了是在和们們这這]/, ja: /[ぁ-ヺ]/ },
+  "Han Hira Kana": { zh: /[的了是在和们們这這]/, ja: /[\u3041-\u30fa]/ },
   Hang: { ko: undefined },
-  Cyrl: { ru: /[ыэё]/, uk: /[їєґ]|[а-я]і/, bg: /ъ[бвгдзклмнпрст]| (?:за да|това|ще) / },
+  Cyrl: { ru: /[ыэё]/, uk: /[їєґ]|[\u0430-\u044f]і/, bg: /ъ[бвгдзклмнпрст]| (?:за да|това|ще) / },
   Arab: { ar: /[ةى]/, fa: /[پچژگک]/ },
   Deva: { hi: /है|और|में/, ne: /हरू|गर्न|लाई/ },
   Grek: { el: undefined },

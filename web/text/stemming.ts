@@ -111,7 +111,7 @@ function particleEvidence({ spellings, kinds }: Forms, analyzer: Analyzer): Map<
   if (!analyzer.readsParticles) return shorter;
   const isInflected = new Map<string, boolean>();
   spellings.forEach((word, form) => {
-    const key = kinds[form] === WORD && /[가-힣]$/.test(word) && analyzer.keyOf(word, 0);
+    const key = kinds[form] === WORD && /[\uac00-\ud7a3]$/.test(word) && analyzer.keyOf(word, 0);
     if (key) isInflected.set(key, isInflected.get(key) || key !== word);
   });
   for (const [key, inflected] of isInflected) {

@@ -33,7 +33,7 @@ function cut(word: string, list: Endings): string | undefined {
 }
 
 export function withoutParticles(word: string, certainty: "sure" | "likely" | "doubtful"): string {
-  if (!/[가-힣]$/.test(word)) return word;
+  if (!/[\uac00-\ud7a3]$/.test(word)) return word;
   if (certainty === "doubtful") return cut(word, DOUBTFUL) ?? word;
   const shorter =
     cut(word, [[SUFFIXES], ...SURE]) ?? (certainty === "likely" ? cut(word, LIKELY) : undefined);
