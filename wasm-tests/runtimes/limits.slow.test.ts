@@ -85,6 +85,7 @@ it.each([
   ["open.mdx", "readDocuments", /^read/, () => "<A {{ {% highlight [[ {/* ".repeat(50_000)],
   ["keys.md", "readDocuments", /too-large.*front matter/, () => `---\n${keys(60_000)}---\nRye`],
   ["nested.md", "readDocuments", /^read/, () => `---\na: ${"[".repeat(40_000)}\n---\nRye`],
+  ["lists.md", "readDocuments", /^read/, () => `---\na:\n${"- ".repeat(20_000)}b\n---\nRye`],
   [
     "model.safetensors",
     "loadModel",

@@ -1,6 +1,7 @@
 import { parse as parseToml } from "smol-toml";
-import { parse as parseYaml } from "yaml";
+import { Lexer, Parser, parse as parseYaml } from "yaml";
 import { messageOf } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
 import { isRecord } from "../../core/lists.js";
 import { checkSize } from "../limits.js";
 
@@ -58,7 +59,19 @@ function fenced(text: string) {
   return { source: rest.slice(0, closing.index), body, parse: isToml ? parseToml : yamlOf };
 }
 
+/** Building the value recurses, and V8 can abort where the stack runs out inside a regular expression. */
+function refuseDeepYaml(source: string): void {
+  if (source.length <= LIMITS.nesting) return;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > LIMITS.nesting)
+      throw new Error(`it nests more than ${LIMITS.nesting} deep`);
+  }
+}
+
 function yamlOf(source: string): unknown {
+  refuseDeepYaml(source);
   // To YAML "tags: #bread" is a comment, but its writer meant a tag.
   const quoted = source.replace(/^(tags?:[ \t]+)(#[^\s#'][^'\n]*)$/gim, "$1'$2'");
   // The failsafe schema keeps tags such as 007 and 1.10 as they are written.
