@@ -26,7 +26,7 @@ it(
         const page = await browser.newPage();
         await page.goto(await addressIn(output));
         await page
-          .locator(".topics li", { hasText: "rocket" })
+          .locator("[aria-labelledby=topics] li", { hasText: "rocket" })
           .first()
           .waitFor({ timeout: 90_000 });
         expect(await page.innerText(".threads")).toMatch(/^Threads on/);

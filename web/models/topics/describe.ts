@@ -15,6 +15,8 @@ const LABEL_RELEVANCE = 0.6;
 /** The words that head most topics, with how many they head. */
 function commonWords(run: Run, space: FeatureSpace, topicTerms: SparseMatrix) {
   const heads = new Map<string, number>();
+  // In so small a vocabulary, every word heads every topic.
+  if (space.names.length <= HEAD) return heads;
   for (const { words } of termsByTopic(run, space, topicTerms, { count: HEAD })) {
     for (const { term } of words) heads.set(term, (heads.get(term) ?? 0) + 1);
   }

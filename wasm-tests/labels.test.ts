@@ -26,3 +26,8 @@ it("labels by words where they tell the subject", async () => {
     expect(labels.join()).not.toMatch(/space|cooking|music/);
   }
 });
+
+it("labels the topics of a few words by them", async () => {
+  using model = await trainTopics(["rocket orbit", "garlic butter", "rocket comet"], { topics: 2 });
+  expect((await model.topics())[0].label).toContain("rocket");
+});
