@@ -114,7 +114,7 @@ export function tellingTags(
   return tagged.length >= Math.max(LEAST_TAG_SHARE * sample.length, 1) ? tags : [];
 }
 
-function areMereNames(read: Span[], bestWord?: number): boolean {
+function areMereNames(read: Pick<Span, "text" | "words">[], bestWord?: number): boolean {
   const words = read.reduce((sum, each) => sum + each.words.length, 0);
   const sharing = read.filter((each) => each.words.some(({ word }) => word === bestWord));
   return (
