@@ -21,7 +21,7 @@ export async function format({ check = false } = {}) {
 
 /** The bindings need Emscripten's headers. The rest is read as the native build reads it. */
 async function tidyArguments() {
-  const defines = { CMAKE_CXX_COMPILER: nativeCompiler() };
+  const defines = { CMAKE_CXX_COMPILER: nativeCompiler(), CMAKE_DISABLE_PRECOMPILE_HEADERS: "ON" };
   const native = await cmakeBuild("tidy", { defines, targets: [] });
   const sysroot = await emscriptenSysroot();
   const wasm = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, "-std=c++20"];

@@ -2,7 +2,7 @@ set(SHELFWISE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or
 set(SHELFWISE_TESTS "" CACHE STRING "Builds only the tests whose path matches this expression")
 
 if(SHELFWISE_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=${SHELFWISE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-O0 -g1 -fsanitize=${SHELFWISE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${SHELFWISE_SANITIZE})
 else()
   add_compile_options(-O2)
@@ -12,6 +12,14 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS)
 find_package(Threads REQUIRED)
 add_core_library(core)
 target_link_libraries(core PUBLIC Threads::Threads)
+if(SHELFWISE_SANITIZE)
+  # Instrumented code takes longer to optimise than to run, but for the kernels.
+  file(GLOB KERNELS cpp/kernels/*.cpp)
+  set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
+set(HEADERS <algorithm> <array> <atomic> <cmath> <condition_variable> <coroutine> <functional> <map>
+            <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
+target_precompile_headers(core PRIVATE ${HEADERS})
 
 find_headers(doctest doctest/doctest.h
              https://github.com/doctest/doctest/archive/refs/tags/v2.4.12.tar.gz)
@@ -25,6 +33,7 @@ add_executable(tests cpp/tests/main.cpp cpp/fuzz/altered_models.cpp ${TEST_SOURC
 target_compile_options(tests PRIVATE -O0 -idirafter ${doctest_INCLUDE})
 target_compile_definitions(tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(tests PRIVATE core)
+target_precompile_headers(tests PRIVATE ${HEADERS})
 
 # `npm run fuzz` builds this with clang.
 add_executable(fuzz EXCLUDE_FROM_ALL cpp/fuzz/libfuzzer.cpp cpp/fuzz/altered_models.cpp)
