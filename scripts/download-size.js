@@ -27,7 +27,6 @@ async function bundled(contents) {
     format: "esm",
     minify: true,
     write: false,
-    logLevel: "error",
   });
   return outputFiles[0].contents;
 }
