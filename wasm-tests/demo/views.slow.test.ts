@@ -19,7 +19,6 @@ import {
   press,
   reload,
   search,
-  settled,
   show,
   texts,
   visit,
