@@ -42,19 +42,9 @@ export async function downloadSize(page) {
 
 /** The gzipped bytes of shelfwise/rank, alone and in one bundle with shelfwise/profile. */
 export async function rankerSize() {
-  const { outputFiles } = await build({
-    logLevel: "error",
-    stdin: {
-      contents: 'export { loadRanker } from "./rank.js"; export * from "./profile.js";',
-      resolveDir: join(ROOT, "dist"),
-    },
-    bundle: true,
-    format: "esm",
-    minify: true,
-    write: false,
-  });
   const alone = gzipped(readFileSync(join(ROOT, "dist/rank.js")));
-  return { alone, withProfile: gzipped(outputFiles[0].contents) };
+  const both = 'export { loadRanker } from "./rank.js"; export * from "./profile.js";';
+  return { alone, withProfile: gzipped(await bundled(both)) };
 }
 
 export async function checkDownloadSize() {
