@@ -9,6 +9,7 @@ const { values, positionals } = parseArgs({
   options: {
     list: { type: "boolean" },
     "cpu-only": { type: "boolean" },
+    alone: { type: "boolean" },
     rounds: { type: "string", default: "3" },
   },
 });
@@ -37,7 +38,7 @@ mkdirSync(results, { recursive: true });
 for (const row of chosen) {
   console.error(`[shelfwise] Measuring ${row.name}`);
   const tables = await row
-    .run({ rounds: Number(values.rounds), cpuOnly: values["cpu-only"] })
+    .run({ rounds: Number(values.rounds), cpuOnly: values["cpu-only"], alone: values.alone })
     .catch((error: unknown) => {
       // The other rows are still worth their time.
       console.error(error);

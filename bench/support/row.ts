@@ -9,6 +9,8 @@ export interface Settings {
   rounds: number;
   /** Leaves out Chromium and second threads, which only the clock can time: for a busy machine. */
   cpuOnly?: boolean;
+  /** Leaves release 1 out of the rows of whole calls. */
+  alone?: boolean;
 }
 
 /** One thing that `npm run bench -- NAME` measures. A file of bench/rows exports a list as `rows`. */

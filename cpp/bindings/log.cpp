@@ -20,6 +20,7 @@ EMSCRIPTEN_BINDINGS(log) {
              co_return holdOutLastItems(context, log, count, pool);
            });
   bindTask("ndcgOfModel", ndcgOfModel);
+  bindTask("ndcgByWeight", ndcgByWeight);
 }
 
 }  // namespace shelfwise::bindings

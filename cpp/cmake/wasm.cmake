@@ -10,7 +10,7 @@ include(cpp/cmake/precompiled.cmake)
 precompile_headers(core -O2)
 
 # Unrolling and inlining everywhere add a fifth to the download. Only the hot loops repay them.
-set(HOT "/(kernels/[^/]*|scanner|passages|sampler|least_squares|information|ward_linkage)\\.cpp$")
+set(HOT "/(kernels/[^/]*|scanner|passages|sampler|least_squares|blocks|slim|information|ward_linkage)\\.cpp$")
 foreach(source ${CORE_SOURCES})
   set(level -O2 -fno-unroll-loops -mllvm -inline-threshold=15)
   if(source MATCHES ${HOT})

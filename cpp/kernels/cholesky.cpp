@@ -1,11 +1,11 @@
 #include "kernels/cholesky.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
 
-#include "kernels/gemm.h"
 #include "kernels/vector.h"
 
 namespace shelfwise {
@@ -47,6 +47,33 @@ void subtractRows(float* y, ConstView weights, ConstView rows) {
     for (int k = 0; k < rows.rows; ++k) total += weights(k, 0) * rows(k, j);
     y[j] -= total;
   }
+}
+
+/// `subtractRows` for the four rows of `y` at once, with a column of `weights` for each. It leaves
+/// the columns past a multiple of eight, and returns how many it did.
+int subtractFromFour(View y, ConstView weights, ConstView rows) {
+  const int columns = rows.columns / (2 * kLanes) * (2 * kLanes);
+  for (int j = 0; j < columns; j += 2 * kLanes) {
+    std::array<std::array<Float4, 2>, kLanes> sums = {};
+    const float* from = rows.data + j;
+    const float* by = weights.data;
+    for (int k = 0; k < rows.rows; ++k, from += rows.stride, by += weights.stride) {
+      const Float4 left = load(from);
+      const Float4 right = load(from + kLanes);
+#pragma GCC unroll 4
+      for (int i = 0; i < kLanes; ++i) {
+        sums[i][0] += by[i] * left;
+        sums[i][1] += by[i] * right;
+      }
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < kLanes; ++i) {
+      float* to = &y(i, j);
+      store(to, load(to) - sums[i][0]);
+      store(to + kLanes, load(to + kLanes) - sums[i][1]);
+    }
+  }
+  return columns;
 }
 
 /// R⁻ᵀ, which is lower triangular, by forward substitution.
@@ -94,7 +121,7 @@ void copyTransposed(View to, ConstView from) {
 /// One block step of the sweep operator (Goodnight, 1979). With the pivot block D = RᵀR and the
 /// rest of its rows C, it sets W = R⁻ᵀC, and then A −= WᵀW, C = R⁻¹W and D = −D⁻¹. Sweeping every
 /// block leaves −A⁻¹. This costs what factoring, inverting and multiplying do, in even steps.
-Task<bool> sweep(Context& context, View a, int pivot, View scratch) {
+Task<bool> sweep(Context& context, View a, int pivot, View scratch, Precision precision) {
   const int size = a.rows;
   const int depth = std::min(kPivotRows, size - pivot);
   const View block = a.block(pivot, pivot, depth, depth);
@@ -102,19 +129,20 @@ Task<bool> sweep(Context& context, View a, int pivot, View scratch) {
   const Matrix root = inverseTranspose(block);
   gemm(block, transpose(root), root, -1);
 
-  const View whitened = scratch.rowRange(0, depth);
+  // Wᵀ, whose rows are read in one piece.
+  const View whitened = scratch.columnRange(0, depth);
   const auto solvePanels = [&](int begin, int end, int /*thread*/) {
     for (int j = begin * kPivotRows; j < std::min(end * kPivotRows, size); j += kPivotRows) {
       const int width = std::min(kPivotRows, size - j);
-      const View panel = whitened.columnRange(j, j + width);
+      const View panel = whitened.rowRange(j, j + width);
       if (j < pivot) {
         const View above = a.block(j, pivot, width, depth);
-        gemm(panel, root, transpose(above));
-        gemm(above, transpose(panel), root);
+        gemm(panel, above, transpose(root));
+        gemm(above, panel, root);
       } else if (j > pivot) {
         const View beside = a.block(pivot, j, depth, width);
-        gemm(panel, root, beside);
-        gemm(beside, transpose(root), panel);
+        gemm(panel, transpose(beside), transpose(root));
+        gemm(beside, transpose(root), transpose(panel));
       }
     }
   };
@@ -122,11 +150,16 @@ Task<bool> sweep(Context& context, View a, int pivot, View scratch) {
   co_await context.forRanges(panels, 2.0 * depth * depth * kPivotRows, solvePanels);
 
   const std::vector<Tile> tiles = tilesAround(size, pivot, pivot + depth);
-  const auto update = [&](int begin, int end, int /*thread*/) {
+  // A product goes down the columns, which in a large matrix would miss the cache at every row.
+  std::vector<Matrix> products(tiles.empty() ? 0 : context.threads(),
+                               Matrix(kPivotRows, kTileColumns + kLanes));
+  const auto update = [&](int begin, int end, int thread) {
     for (const Tile& tile : std::span(tiles).subspan(begin, end - begin)) {
-      gemm(a.block(tile.row, tile.column, tile.rows, tile.columns),
-           transpose(whitened.columnRange(tile.row, tile.row + tile.rows)),
-           whitened.columnRange(tile.column, tile.column + tile.columns), -1, 1);
+      const View part = products[thread].view().block(0, 0, tile.rows, tile.columns);
+      gemm(part, whitened.rowRange(tile.row, tile.row + tile.rows),
+           transpose(whitened.rowRange(tile.column, tile.column + tile.columns)), 1, 0, precision);
+      const View target = a.block(tile.row, tile.column, tile.rows, tile.columns);
+      for (int i = 0; i < tile.rows; ++i) addScaled(target.row(i), -1, part.row(i));
     }
   };
   const double work = 0.5 * size * size * depth;
@@ -137,13 +170,19 @@ Task<bool> sweep(Context& context, View a, int pivot, View scratch) {
 }  // namespace
 
 bool cholesky(View a) {
-  for (int i = 0; i < a.rows; ++i) {
-    // Starting on a whole group of lanes touches a few cells below the diagonal, cleared after.
-    const int first = i / kLanes * kLanes;
-    subtractRows(&a(i, first), a.block(0, i, i, 1), a.block(0, first, i, a.columns - first));
-    if (!(a(i, i) > 0)) return false;
-    std::ranges::fill(a.row(i).first(i), 0.0F);
-    scale(a.row(i).subspan(i), 1 / std::sqrt(a(i, i)));
+  // Starting on a whole group of lanes touches a few cells below the diagonal, cleared after.
+  for (int first = 0; first < a.rows; first += kLanes) {
+    const View group = a.block(first, first, std::min(kLanes, a.rows - first), a.columns - first);
+    const ConstView above = a.block(0, first, first, group.columns);
+    const int done = group.rows == kLanes ? subtractFromFour(group, above, above) : 0;
+    for (int i = 0; i < group.rows; ++i) {
+      float* row = &group(i, 0);
+      subtractRows(row + done, above.columnRange(i, i + 1), above.columnRange(done, above.columns));
+      subtractRows(row, group.block(0, i, i, 1), group.rowRange(0, i));
+      if (!(row[i] > 0)) return false;
+      std::ranges::fill(a.row(first + i).first(first + i), 0.0F);
+      scale(group.row(i).subspan(i), 1 / std::sqrt(row[i]));
+    }
   }
   return true;
 }
@@ -158,11 +197,11 @@ void solveCholesky(ConstView factor, std::span<float> x) {
   }
 }
 
-Task<bool> invert(Context& context, View a) {
+Task<bool> invert(Context& context, View a, Precision precision) {
   const int size = a.rows;
-  Matrix scratch(std::min(kPivotRows, size), size);
+  Matrix scratch(size, std::min(kPivotRows, size));
   for (int pivot = 0; pivot < size; pivot += kPivotRows) {
-    const bool swept = co_await sweep(context, a, pivot, scratch);
+    const bool swept = co_await sweep(context, a, pivot, scratch, precision);
     if (!swept) co_return false;
   }
   // Each band of rows owns its part of the upper triangle and the mirror image of that.

@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/matrix.h"
+#include "kernels/gemm.h"
 
 namespace shelfwise {
 
@@ -17,7 +18,8 @@ void solveCholesky(ConstView factor, std::span<float> x);
 
 /// Inverts a positive definite matrix in place, reading its upper triangle and writing both. It
 /// takes n³ / 2 multiply-adds, nearly all in `gemm`. False means what it does for `cholesky`.
-Task<bool> invert(Context& context, View a);
+/// The lower precision suits a matrix that is well conditioned once its diagonal is scaled to 1.
+Task<bool> invert(Context& context, View a, Precision precision = Precision::kFloat);
 
 /// aᵀa on all threads.
 Task<Matrix> gramOfColumns(Context& context, ConstView a);

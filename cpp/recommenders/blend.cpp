@@ -34,6 +34,18 @@ class Blend final : public Recommender {
     });
   }
 
+  /// The weight is that of all the parts after the first.
+  void scoreByWeight(const History& history, std::span<const float> weights,
+                     View scores) const override {
+    for (int row = 0; row < scores.rows; ++row) std::ranges::fill(scores.row(row), kNoScore);
+    Floats own(scores.columns);
+    for (int i = 0; i < sizeOf(parts_); ++i) {
+      parts_[i]->score(history, own);
+      for (int row = 0; row < scores.rows; ++row)
+        addScores(scores.row(row), i == 0 ? weights_[0] : weights[row], own);
+    }
+  }
+
   double scoringWork(double historyLength) const override {
     double work = 0;
     for (const RecommenderPtr& part : parts_) work += part->scoringWork(historyLength) + items();

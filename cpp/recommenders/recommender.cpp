@@ -19,6 +19,11 @@ void Recommender::scoreBatch(const Log& histories, int first, View scores) const
   for (int i = 0; i < scores.rows; ++i) score(histories.row(first + i), scores.row(i));
 }
 
+void Recommender::scoreByWeight(const History& history, std::span<const float> /*weights*/,
+                                View scores) const {
+  for (int i = 0; i < scores.rows; ++i) score(history, scores.row(i));
+}
+
 void rowCosines(ConstView vectors, int item, std::span<const int> others, std::span<float> result) {
   const float length = norm(vectors.row(item));
   for (int i = 0; i < sizeOf(others); ++i) {

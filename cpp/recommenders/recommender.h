@@ -28,6 +28,11 @@ class Recommender : public Model {
     score(history, scores);
   }
 
+  /// For a model that weighs two sides: writes a row of scores for each of `weights`, in place of
+  /// its own weight, and scores the sides only once. Any other model writes the same in every row.
+  virtual void scoreByWeight(const History& history, std::span<const float> weights,
+                             View scores) const;
+
   /// The work (see context.h) of scoring one history of the given length.
   virtual double scoringWork(double historyLength) const = 0;
 

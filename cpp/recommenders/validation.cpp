@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
+#include "kernels/vector.h"
 #include "recommenders/statistics.h"
 
 namespace shelfwise {
@@ -40,6 +42,14 @@ LogPtr entriesWhere(const Log& log, FunctionRef<bool(int user, int at)> isKept) 
 LogPtr asQueries(const LogPtr& histories) {
   if (!histories->isDecayed) return histories;
   return std::make_shared<Log>(histories->reweighted([](int /*at*/) { return 1.0F; }));
+}
+
+double rankingWork(int items, int cutoff) {
+  return 4.0 * items + 100 * kScalarWork * std::min(cutoff, items);
+}
+
+double scoringWork(const Recommender& model, const Log& histories) {
+  return model.scoringWork(1.0 * histories.sets.entries() / std::max(histories.sets.rows, 1));
 }
 
 }  // namespace
@@ -116,16 +126,38 @@ Task<Floats> ndcgByUser(Context& context, const SparseMatrix& histories,
       }
     }
   };
-  const double rankingWork = 4.0 * items + 100 * kScalarWork * std::min(cutoff, items);
-  co_await context.forRanges(histories.rows, workPerUser + rankingWork, rankUsers, batch);
+  co_await context.forRanges(histories.rows, workPerUser + rankingWork(items, cutoff), rankUsers,
+                             batch);
   co_return values;
 }
 
 Task<Floats> ndcgOfModel(Context& context, const Recommender& model, const Log& histories,
                          const SparseMatrix& targets, int cutoff) {
   const auto scorer = [&](int first, View scores) { model.scoreBatch(histories, first, scores); };
-  const double work = model.scoringWork(1.0 * histories.sets.entries() / std::max(targets.rows, 1));
+  const double work = scoringWork(model, histories);
   co_return co_await ndcgByUser(context, histories.sets, targets, cutoff, work, scorer);
+}
+
+Task<Floats> ndcgByWeight(Context& context, const Recommender& model, const Log& histories,
+                          const SparseMatrix& targets, int cutoff, const Floats& weights) {
+  Matrix values(sizeOf(weights), targets.rows);
+  std::vector<Matrix> scores(context.threads(), Matrix(values.rows, model.items()));
+  const auto rankUsers = [&](int begin, int end, int thread) {
+    for (int user = begin; user < end; ++user) {
+      model.scoreByWeight(histories.row(user), weights, scores[thread]);
+      for (int i = 0; i < values.rows; ++i) {
+        values(i, user) = static_cast<float>(
+            ndcg(scores[thread].row(i), histories.sets.row(user), targets.row(user), cutoff));
+      }
+    }
+  };
+  const double work =
+      scoringWork(model, histories) + 3 * values.rows * rankingWork(model.items(), cutoff);
+  co_await context.forRanges(targets.rows, work, rankUsers);
+  Floats means;
+  for (int i = 0; i < values.rows; ++i)
+    means.push_back(sum(values.row(i)) / static_cast<float>(std::max(targets.rows, 1)));
+  co_return means;
 }
 
 }  // namespace shelfwise

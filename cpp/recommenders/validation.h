@@ -39,6 +39,10 @@ Task<Floats> ndcgByUser(Context& context, const SparseMatrix& histories,
 Task<Floats> ndcgOfModel(Context& context, const Recommender& model, const Log& histories,
                          const SparseMatrix& targets, int cutoff);
 
+/// The mean NDCG@cutoff at each of `weights`: see `Recommender::scoreByWeight`.
+Task<Floats> ndcgByWeight(Context& context, const Recommender& model, const Log& histories,
+                          const SparseMatrix& targets, int cutoff, const Floats& weights);
+
 /// How many histories to score at once: enough for a matrix product, within a few megabytes.
 int scoringBatch(int items);
 

@@ -93,12 +93,14 @@ function simulateReaders(documents: { id: string; text: string }[]) {
   }).flat();
 }
 
+export function speechLibrary() {
+  const documents = readPassages();
+  return { documents, interactions: simulateReaders(documents) };
+}
+
 export function speeches(): Plugin {
   let json: string | undefined;
-  const source = () => {
-    const documents = readPassages();
-    return JSON.stringify({ documents, interactions: simulateReaders(documents) });
-  };
+  const source = () => JSON.stringify(speechLibrary());
   return {
     name: "speeches",
     configureServer({ middlewares }) {

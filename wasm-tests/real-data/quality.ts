@@ -43,6 +43,8 @@ export function readCiteULike(set: string) {
     );
     const among = protocol === "in-matrix" ? undefined : unread;
     return {
+      data: { interactions, items },
+      cases,
       train: (options: RecommenderOptions) => trainRecommender({ interactions, items }, options),
       async recall(model: Recommender, cutoffs: number[]) {
         const { recallOfAll } = await evaluateRecommender(model, cases, { cutoffs, among });

@@ -47,6 +47,11 @@ class Hybrid final : public ContentBased {
         isByLog_(byLog) {}
 
   void score(const History& history, std::span<float> scores) const override {
+    scoreByWeight(history, {&contentWeight_, 1}, {scores.data(), 1, items(), items()});
+  }
+
+  void scoreByWeight(const History& history, std::span<const float> weights,
+                     View scores) const override {
     Floats byLog(items(), kNoScore);
     const int known = collaborative_->items();
     const std::size_t size =
@@ -56,31 +61,18 @@ class Hybrid final : public ContentBased {
                             std::span(byLog).first(known));
     }
     const Ints guesses = bestRead(byLog, history, kLeaders);
-    if (guesses.empty()) return scoreContent(history, scores);
+    if (guesses.empty()) {
+      for (int row = 0; row < scores.rows; ++row) scoreContent(history, scores.row(row));
+      return;
+    }
     toUnits(byLog, valuesAt(byLog, guesses));
 
     Floats byContent(items());
     scoreContent(withGuesses(history, guesses, byLog).row(0), byContent);
     const Ints nearest = bestRead(byContent, history, kLeaders);
     toUnits(byContent, valuesAt(byContent, nearest));
-    for (int item = 0; item < items(); ++item) {
-      scores[item] = kNoScore;
-      if (!isRead(item) || (byLog[item] == kNoScore && byContent[item] == kNoScore)) continue;
-      const float content = byContent[item] == kNoScore ? 0 : byContent[item];
-      const float log = byLog[item] == kNoScore ? kRareShare * content : byLog[item];
-      scores[item] = (1 - contentWeight_) * log + contentWeight_ * content;
-    }
-
-    // A regression through the origin: the nearest items' content scores have a mean of 1.
-    const float total = sum(valuesAt(scores, nearest));
-    const float slope =
-        std::max(total / static_cast<float>(std::max(sizeOf(nearest), 1)), kRareShare);
-    const float best = nearest.empty() ? 0 : byContent[nearest.front()];
-    for (int item = 0; item < items(); ++item) {
-      const float content = byContent[item];
-      if (isRead(item) || content == kNoScore) continue;
-      scores[item] = slope * std::min(content, best) + std::max(content - best, 0.0F);
-    }
+    for (int row = 0; row < scores.rows; ++row)
+      mix(byLog, byContent, nearest, weights[row], scores.row(row));
   }
 
   double scoringWork(double historyLength) const override {
@@ -116,6 +108,29 @@ class Hybrid final : public ContentBased {
   std::shared_ptr<ContentBased> copy() const override { return std::make_shared<Hybrid>(*this); }
 
   bool isRead(int item) const { return item < sizeOf(*users_) && (*users_)[item] > 0; }
+
+  /// Both sides are in their units. `nearest` are the read items with the best content scores.
+  void mix(const Floats& byLog, const Floats& byContent, const Ints& nearest, float contentWeight,
+           std::span<float> scores) const {
+    for (int item = 0; item < items(); ++item) {
+      scores[item] = kNoScore;
+      if (!isRead(item) || (byLog[item] == kNoScore && byContent[item] == kNoScore)) continue;
+      const float content = byContent[item] == kNoScore ? 0 : byContent[item];
+      const float log = byLog[item] == kNoScore ? kRareShare * content : byLog[item];
+      scores[item] = (1 - contentWeight) * log + contentWeight * content;
+    }
+
+    // A regression through the origin: the nearest items' content scores have a mean of 1.
+    const float total = sum(valuesAt(scores, nearest));
+    const float slope =
+        std::max(total / static_cast<float>(std::max(sizeOf(nearest), 1)), kRareShare);
+    const float best = nearest.empty() ? 0 : byContent[nearest.front()];
+    for (int item = 0; item < items(); ++item) {
+      const float content = byContent[item];
+      if (isRead(item) || content == kNoScore) continue;
+      scores[item] = slope * std::min(content, best) + std::max(content - best, 0.0F);
+    }
+  }
 
   /// Not so for an item with too few users for weights, or where the log gave only popularity.
   bool hasLogCosines(int item) const {

@@ -1,22 +1,34 @@
 #include "recommenders/linear/ease.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "kernels/cholesky.h"
 #include "kernels/sparse_gram.h"
 #include "kernels/vector.h"
+#include "recommenders/linear/blocks.h"
 #include "recommenders/linear/item_weights.h"
 
 namespace shelfwise {
 namespace {
 
-constexpr int kBlockSize = 384;
 /// The least ridge, as a share of the Gram diagonal, that single precision can invert with.
 constexpr float kLeastPenalty = 1e-4F;
+/// With a ridge of this share of the diagonal, 16-bit products move no weight by more than 10⁻³ of
+/// the largest, which is finer than a saved model's rounding.
+constexpr float kLeastFixedPenalty = 0.05F;
 
-Task<> invertOrFail(Context& context, Matrix& matrix) {
-  const bool inverted = co_await invert(context, matrix);
+/// Inverts `matrix` with `ridges` added to its diagonal.
+Task<> invertOrFail(Context& context, Matrix& matrix, const Floats& ridges) {
+  Precision precision = Precision::kFixed;
+  for (int i = 0; i < matrix.rows; ++i) {
+    if (ridges[i] < kLeastFixedPenalty * matrix(i, i)) precision = Precision::kFloat;
+    matrix(i, i) += ridges[i];
+  }
+  context.report("solving", 1, 3);
+  const bool inverted = co_await invert(context, matrix, precision);
+  context.report("solving", 2, 3);
   if (!inverted) throw Error("diverged", "The Gram matrix is singular. Raise the regularization.");
 }
 
@@ -32,10 +44,7 @@ Task<SparseMatrix> easeByItems(Context& context, const SparseMatrix& x, const Sp
                                const Floats& ridges, int neighbors) {
   const int items = x.columns;
   Matrix inverse = co_await symmetricProduct(context, byItem, x, Triangles::kUpper);
-  for (int i = 0; i < items; ++i) inverse(i, i) += ridges[i];
-  context.report("solving", 1, 3);
-  co_await invertOrFail(context, inverse);
-  context.report("solving", 2, 3);
+  co_await invertOrFail(context, inverse, ridges);
 
   Floats factors(items);
   for (int j = 0; j < items; ++j) factors[j] = -1 / inverse(j, j);
@@ -55,10 +64,8 @@ Task<SparseMatrix> easeByUsers(Context& context, const SparseMatrix& x, SparseMa
   const int items = x.columns;
   for (int i = 0; i < items; ++i) scale(zByItem.rowValues(i), 1 / ridges[i]);
   Matrix kernel = co_await symmetricProduct(context, x, zByItem, Triangles::kUpper);
-  for (int u = 0; u < x.rows; ++u) kernel(u, u) += 1;
-  context.report("solving", 1, 3);
-  co_await invertOrFail(context, kernel);
-  context.report("solving", 2, 3);
+  const Floats ones(x.rows, 1);
+  co_await invertOrFail(context, kernel, ones);
 
   Floats factors(items);
   const auto findDiagonal = [&](int begin, int end, int /*thread*/) {
@@ -94,8 +101,31 @@ Task<SparseMatrix> easeByUsers(Context& context, const SparseMatrix& x, SparseMa
 
 }  // namespace
 
+Task<SparseMatrix> easeByBlocks(Context& context, const SparseMatrix& x, const SparseMatrix& byItem,
+                                const Floats& ridges, int neighbors, int nearest) {
+  RowCollector byTarget(x.columns, x.columns);
+  const auto workOf = [](const Block& block) {
+    const double size = sizeOf(block.members);
+    return size * size * (size / 3 + 4 * sizeOf(block.owned));
+  };
+  const auto solve = [&](const Block& block, View factor) {
+    const auto& [members, owned] = block;
+    for (int i = 0; i < factor.rows; ++i) factor(i, i) += ridges[members[i]];
+    if (!cholesky(factor))
+      throw Error("diverged", "A block is singular. Raise the regularization.");
+    for (const int place : owned) {
+      Floats column(members.size());
+      column[place] = 1;
+      solveCholesky(factor, column);
+      scale(column, -1 / std::exchange(column[place], 0.0F));
+      byTarget.keepLargest(members[place], 2 * std::min(neighbors, factor.rows), column, members);
+    }
+  };
+  co_await solveInBlocks(context, x, byItem, nearest, workOf, solve);
+  co_return co_await bySource(context, byTarget.join(), neighbors);
+}
+
 Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions options) {
-  context.report("solving", 0, 3);
   const SparseMatrix x = Confidence()(log.sets);
   const SparseMatrix byItem = transposed(x);
   Floats ridges(x.columns);
@@ -104,12 +134,16 @@ Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions opt
     ridges[i] = std::max(options.regularization + options.popularityPenalty * diagonal,
                          kLeastPenalty * (diagonal + 1));
   }
-  Task<SparseMatrix> solving = [&] {
-    const int neighbors = options.neighbors;
-    if (!options.exact) return easeByBlocks(context, x, byItem, ridges, neighbors, kBlockSize);
-    if (x.rows < x.columns) return easeByUsers(context, x, byItem, ridges, neighbors);
-    return easeByItems(context, x, byItem, ridges, neighbors);
-  }();
+  const int neighbors = options.neighbors;
+  if (!options.exact) {
+    const int nearest = std::clamp(neighbors, 48, 128);
+    co_return makeItemWeights(
+        co_await easeByBlocks(context, x, byItem, ridges, neighbors, nearest));
+  }
+  context.report("solving", 0, 3);
+  Task<SparseMatrix> solving = x.rows < x.columns
+                                   ? easeByUsers(context, x, byItem, ridges, neighbors)
+                                   : easeByItems(context, x, byItem, ridges, neighbors);
   SparseMatrix weights = co_await solving;
   context.report("solving", 3, 3);
   co_return makeItemWeights(std::move(weights));

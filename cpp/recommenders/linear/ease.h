@@ -21,10 +21,8 @@ struct EaseOptions {
 
 Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions options);
 
-/// Steck's approximation (Markov random fields for collaborative filtering, 2019). Starting from
-/// the most popular, an item that has no weights yet forms a block with those most like it. The
-/// block's own inverse gives the weights of that item, and of the nearer half of the others.
+/// Regresses each item on the other members of its block alone: see blocks.h.
 Task<SparseMatrix> easeByBlocks(Context& context, const SparseMatrix& x, const SparseMatrix& byItem,
-                                const Floats& ridges, int neighbors, int blockSize);
+                                const Floats& ridges, int neighbors, int nearest);
 
 }  // namespace shelfwise

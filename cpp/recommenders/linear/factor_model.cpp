@@ -59,6 +59,8 @@ Floats FactorModel::contributions(const History& history, int item) const {
 
 Task<RecommenderPtr> trainWmf(Context& context, const Log& log, WmfOptions options) {
   constexpr std::uint64_t kStream = 0x1A15;
+  // A third step of conjugate gradients changes no ranking metric.
+  constexpr int kSteps = 2;
   const SparseMatrix x = Confidence()(log.sets);
   Factors start{{}, Matrix(x.columns, options.factors)};
   Random random = context.random(kStream);
@@ -72,8 +74,8 @@ Task<RecommenderPtr> trainWmf(Context& context, const Log& log, WmfOptions optio
         options.regularization * options.unobservedWeight * static_cast<float>(others);
     return RowObjective{options.unobservedWeight, 1, ridge, options.regularization};
   };
-  const Alternation settings{objective(x.columns), objective(x.rows), options.epochs, nullptr,
-                             "training"};
+  const Alternation settings{
+      objective(x.columns), objective(x.rows), options.epochs, nullptr, "training", kSteps};
   Factors factors = co_await alternate(context, x, std::move(start), settings);
   co_return co_await FactorModel::make(context, std::move(factors.items), settings.users, {});
 }

@@ -5,7 +5,6 @@
 #include <functional>
 #include <utility>
 
-#include "core/context.h"
 #include "core/error.h"
 #include "kernels/vector.h"
 
@@ -110,13 +109,17 @@ SparseMatrix RowCollector::join() {
   return joined;
 }
 
-SparseMatrix bySource(const SparseMatrix& byTarget, int count) {
-  const SparseMatrix all = transposed(byTarget);
+Task<SparseMatrix> bySource(Context& context, SparseMatrix byTarget, int count) {
+  const SparseMatrix all = transposed(std::exchange(byTarget, {}));
+  co_await context.spend(2 * kScalarWork * all.entries());
   RowCollector kept(all.rows, all.columns);
-  for (int row = 0; row < all.rows; ++row) {
-    kept.keepLargest(row, count, all.row(row).values, all.row(row).indices);
-  }
-  return kept.join();
+  const auto keepRows = [&](int begin, int end, int /*thread*/) {
+    for (int row = begin; row < end; ++row)
+      kept.keepLargest(row, count, all.row(row).values, all.row(row).indices);
+  };
+  const double work = 6 * kScalarWork * all.entries() / std::max(all.rows, 1);
+  co_await context.forRanges(all.rows, work, keepRows);
+  co_return kept.join();
 }
 
 }  // namespace shelfwise

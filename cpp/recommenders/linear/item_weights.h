@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/context.h"
 #include "recommenders/linear/confidence.h"
 #include "recommenders/recommender.h"
 
@@ -35,6 +36,6 @@ class RowCollector {
 };
 
 /// Turns each target's weights into each source's, and keeps a source's `count` largest.
-SparseMatrix bySource(const SparseMatrix& byTarget, int count);
+Task<SparseMatrix> bySource(Context& context, SparseMatrix byTarget, int count);
 
 }  // namespace shelfwise

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "kernels/sparse_gram.h"
 #include "kernels/vector.h"
+#include "recommenders/linear/blocks.h"
 #include "recommenders/linear/item_weights.h"
 
 namespace shelfwise {
@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kMostRounds = 6;
 constexpr int kJoinersPerRound = 96;
+constexpr int kMostWeights = kMostRounds * kJoinersPerRound;
 constexpr int kMostPasses = 40;
 /// A weight that would move by less is settled.
 constexpr float kTolerance = 1e-4F;
@@ -35,7 +36,7 @@ void descend(const Matrix& gram, Floats& weights, Floats& slopes, const SlimOpti
 }
 
 /// Each round takes in the items whose weight would rise most, and drops those that end at zero.
-Floats solveItem(const Matrix& gram, const Floats& inverseCurvatures, int item,
+Floats solveItem(ConstView gram, const Floats& inverseCurvatures, int item,
                  const SlimOptions& options) {
   Floats weights(gram.rows);
   Ints set;
@@ -60,7 +61,8 @@ Floats solveItem(const Matrix& gram, const Floats& inverseCurvatures, int item,
     Floats ownWeights(set.size());
     Floats ownSlopes(set.size());
     for (int i = 0; i < sizeOf(set); ++i) {
-      for (int j = 0; j <= i; ++j) ownGram(i, j) = ownGram(j, i) = gram(set[i], set[j]);
+      const float* row = gram.row(set[i]).data();
+      for (int j = 0; j <= i; ++j) ownGram(i, j) = ownGram(j, i) = row[set[j]];
       ownWeights[i] = weights[set[i]];
       ownSlopes[i] = slopes[set[i]];
     }
@@ -71,33 +73,61 @@ Floats solveItem(const Matrix& gram, const Floats& inverseCurvatures, int item,
   return weights;
 }
 
-}  // namespace
+double workPerItem(int items) { return 600.0 * items + 2e6; }
 
-Task<RecommenderPtr> trainSlim(Context& context, const Log& log, SlimOptions options) {
-  const int items = log.sets.columns;
-  context.report("solving", 0, items);
-  const SparseMatrix x = Confidence()(log.sets);
-  const SparseMatrix byItem = transposed(x);
-  const Matrix gram = co_await symmetricProduct(context, byItem, x, Triangles::kBoth);
-  Floats inverseCurvatures(items);
-  for (int i = 0; i < items; ++i) {
-    inverseCurvatures[i] = gram(i, i) > 0 ? 1 / (gram(i, i) + options.regularization) : 0;
-  }
+Floats inverseCurvaturesOf(ConstView gram, float regularization) {
+  Floats inverses(gram.rows);
+  for (int i = 0; i < gram.rows; ++i)
+    inverses[i] = gram(i, i) > 0 ? 1 / (gram(i, i) + regularization) : 0;
+  return inverses;
+}
 
+Task<SparseMatrix> slimWhole(Context& context, const SparseMatrix& x, const SparseMatrix& byItem,
+                             SlimOptions options) {
   constexpr int kItemsPerReport = 256;
+  const int items = x.columns;
+  context.report("solving", 0, items);
+  const Matrix gram = co_await symmetricProduct(context, byItem, x, Triangles::kBoth);
+  const Floats inverses = inverseCurvaturesOf(gram, options.regularization);
   RowCollector byTarget(items, items);
   for (int first = 0; first < items; first += kItemsPerReport) {
     const int count = std::min(kItemsPerReport, items - first);
     const auto solveItems = [&](int begin, int end, int /*thread*/) {
-      for (int item = first + begin; item < first + end; ++item) {
-        byTarget.keepLargest(item, kMostRounds * kJoinersPerRound,
-                             solveItem(gram, inverseCurvatures, item, options));
-      }
+      for (int item = first + begin; item < first + end; ++item)
+        byTarget.keepLargest(item, kMostWeights, solveItem(gram, inverses, item, options));
     };
-    co_await context.forRanges(count, 2000.0 * items, solveItems);
+    co_await context.forRanges(count, workPerItem(items), solveItems);
     context.report("solving", first + count, items);
   }
-  co_return makeItemWeights(bySource(byTarget.join(), options.neighbors));
+  co_return co_await bySource(context, byTarget.join(), options.neighbors);
+}
+
+}  // namespace
+
+Task<SparseMatrix> slimByBlocks(Context& context, const SparseMatrix& x, const SparseMatrix& byItem,
+                                SlimOptions options, int nearest) {
+  RowCollector byTarget(x.columns, x.columns);
+  const auto workOf = [](const Block& block) {
+    return sizeOf(block.owned) * workPerItem(sizeOf(block.members));
+  };
+  const auto solve = [&](const Block& block, View gram) {
+    const Floats inverses = inverseCurvaturesOf(gram, options.regularization);
+    for (const int place : block.owned) {
+      byTarget.keepLargest(block.members[place], 2 * std::min(options.neighbors, gram.rows),
+                           solveItem(gram, inverses, place, options), block.members);
+    }
+  };
+  co_await solveInBlocks(context, x, byItem, nearest, workOf, solve);
+  co_return co_await bySource(context, byTarget.join(), options.neighbors);
+}
+
+Task<RecommenderPtr> trainSlim(Context& context, const Log& log, SlimOptions options) {
+  const SparseMatrix x = Confidence()(log.sets);
+  const SparseMatrix byItem = transposed(x);
+  const int nearest = std::clamp(options.neighbors, 64, 160);
+  Task<SparseMatrix> solving = options.exact ? slimWhole(context, x, byItem, options)
+                                             : slimByBlocks(context, x, byItem, options, nearest);
+  co_return makeItemWeights(co_await solving);
 }
 
 }  // namespace shelfwise

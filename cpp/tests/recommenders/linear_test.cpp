@@ -2,10 +2,12 @@
 
 #include "kernels/vector.h"
 #include "recommenders/blend.h"
+#include "recommenders/linear/blocks.h"
 #include "recommenders/linear/ease.h"
 #include "recommenders/linear/factor_model.h"
 #include "recommenders/linear/item_weights.h"
 #include "recommenders/linear/slim.h"
+#include "recommenders/validation.h"
 #include "tests/support/matrices.h"
 #include "tests/support/plain_solver.h"
 
@@ -46,12 +48,75 @@ TEST_CASE("EASE matches one regression for each item: by items, by users and by 
   }
 }
 
-TEST_CASE("EASE by small blocks is exact for groups that share no user") {
+TEST_CASE("EASE is near the plain one where it multiplies in 16 bits, and where it may not") {
+  Random random(7);
+  const SparseMatrix x = plantedGroups(500, 300, 5, 0.3F, 0.03F, random);
+  for (const float penalty : {0.05F, 0.0F}) {
+    Matrix system = gramOf(x);
+    for (int i = 0; i < x.columns; ++i) system(i, i) += 0.1F + penalty * system(i, i);
+    Context context;
+    const Matrix found = weightsOf(trainEase(context, x, {0.1F, penalty, 300}).finish());
+    for (const int target : {0, 150, 299}) {
+      Floats unit(x.columns);
+      unit[target] = 1;
+      Floats expected = plainSolve(system, unit);
+      scale(expected, -1 / expected[target]);
+      expected[target] = 0;
+      CHECK(largestDifference(transposed(found).row(target), expected) < 1e-3F * maximum(expected));
+    }
+  }
+}
+
+TEST_CASE("small blocks are exact for groups that share no user") {
   Random random(2);
   const SparseMatrix x = plantedGroups(120, 32, 4, 0.7F, 0, random);
   Context context;
-  const SparseMatrix found = easeByBlocks(context, x, transposed(x), Floats(32, 2), 32, 8).finish();
-  CHECK(largestDifference(toDense(found).values, plainEase(x, 2, 0).values) < 1e-4F);
+  const SparseMatrix ease = easeByBlocks(context, x, transposed(x), Floats(32, 2), 32, 7).finish();
+  CHECK(largestDifference(toDense(ease).values, plainEase(x, 2, 0).values) < 1e-4F);
+  const SlimOptions options{2, 0.5F, 32};
+  const SparseMatrix slim = slimByBlocks(context, x, transposed(x), options, 7).finish();
+  const Matrix whole = weightsOf(trainSlim(context, x, options).finish());
+  CHECK(largestDifference(toDense(slim).values, whole.values) < 1e-3F);
+}
+
+TEST_CASE("each item is owned once, by a block with its own group and the right Gram matrix") {
+  constexpr int kItems = 200;
+  constexpr int kGroups = 20;
+  Random random(8);
+  const SparseMatrix x = plantedGroups(600, kItems, kGroups, 0.7F, 0.02F, random);
+  const Matrix gram = gramOf(x);
+  Ints owners(kItems);
+  const auto check = [&](const Block& block, View found) {
+    CHECK(sizeOf(block.members) < kItems / 3);
+    const Matrix expected = selectRows(transposed(selectRows(gram, block.members)), block.members);
+    CHECK(largestDifference(std::span(found.data, expected.values.size()), expected.values) == 0);
+    for (const int place : block.owned) {
+      const int item = block.members[place];
+      ++owners[item];
+      const auto isAkin = [&](int other) { return other % kGroups == item % kGroups; };
+      CHECK(std::ranges::count_if(block.members, isAkin) == kItems / kGroups);
+    }
+  };
+  Context context;
+  solveInBlocks(context, x, transposed(x), 16, [](const Block&) { return 1.0; }, check).finish();
+  CHECK(owners == Ints(kItems, 1));
+}
+
+TEST_CASE("a blend scored at several weights is the blend of each") {
+  Random random(9);
+  const Log log = randomSparse(40, 30, 0.3F, random);
+  const SparseMatrix targets = randomSparse(40, 30, 0.2F, random);
+  Context context;
+  const std::vector parts = {trainEase(context, log, {3, 0, 30}).finish(),
+                             trainWmf(context, log, {4, 3, 0.1F, 0.1F}).finish()};
+  const Floats weights = {0.1F, 1, 8};
+  const Floats found =
+      ndcgByWeight(context, *makeBlend(parts, {1, 1}), log, targets, 5, weights).finish();
+  for (int i = 0; i < sizeOf(weights); ++i) {
+    const RecommenderPtr blend = makeBlend(parts, {1, weights[i]});
+    CHECK(found[i] ==
+          doctest::Approx(sum(ndcgOfModel(context, *blend, log, targets, 5).finish()) / 40));
+  }
 }
 
 TEST_CASE("pruning keeps the weights of largest size, and breaks ties by order") {

@@ -9,7 +9,7 @@ import { type Split, freeSplit, holdOut } from "../base/log.js";
 import { type Method, type Trained, type TrainingData, defineMethod } from "../base/method.js";
 import { popularity } from "../base/popularity.js";
 import type { Scorer } from "../base/scorer.js";
-import { coordinateSearch, judge } from "../base/search.js";
+import { chooseWeight, judge } from "../base/search.js";
 import type { Settings } from "../base/settings.js";
 import { SCORER_BYTES, type TunedMethod, bytesForWeights, isTuned } from "../base/tuned-method.js";
 import { NAMED_METHODS } from "../methods/index.js";
@@ -21,6 +21,8 @@ type TunedName = Extract<(typeof NAMED_METHODS)[number], { family: unknown }>["n
 const SEARCH_WORK = 6e10;
 /** The most of the budget that the factors take, beside item-to-item weights. */
 const FACTOR_SHARE = 0.3;
+/** Of the second best, beside 1 for the best. */
+const BLEND_WEIGHTS = [0.5, 0.125, 0.25, 1, 2];
 /** The best single method was picked for its luck on these users too, so a blend need only come close. */
 const BLEND_MARGIN = 0.995;
 /** The same list for everyone is chosen only if it is this much better. */
@@ -111,7 +113,7 @@ async function choose(
 ) {
   const tuned = [];
   for (const { row, settings } of candidates) {
-    const best = await row.search(run, split, settings, { budget: SEARCH_WORK });
+    const best = await row.tune(run, split, settings, SEARCH_WORK);
     tried.push(...best.tried.map((trial) => ({ method: row.name, ...trial })));
     tuned.push({ ...best, row, weight: 1 });
   }
@@ -120,30 +122,13 @@ async function choose(
   let winner: { parts: Candidate[]; ndcg: number } = { parts: [first], ndcg: first.ndcg };
   if (second) {
     const partsAt = (weight: number) => [first, { ...second, weight }];
-    const blend = await coordinateSearch(run, {
-      start: { weight: 0.5 },
-      knobs: [{ name: "weight", factor: 2, range: BLEND_WEIGHT }],
-      trials: 4,
-      phase: "blending",
-      async attempt({ weight }) {
-        const { scorer, ndcg } = await judge(
-          run,
-          blendScorer(run, [first.scorer, second.scorer], [1, weight]),
-          split,
-        );
-        run.free([scorer.native]);
-        return { ndcg };
-      },
-    });
-    for (const { options, ndcg } of blend.tried) {
-      tried.push({
-        method: "auto",
-        options: { blend: partsAt(options.weight).map(optionsOfPart) },
-        ndcg,
-      });
-    }
+    const both = blendScorer(run, [first.scorer, second.scorer], [1, 1]);
+    const blend = await chooseWeight(run, both, split, BLEND_WEIGHTS, "blending");
+    run.free([both.native]);
+    for (const { weight, ndcg } of blend.tried)
+      tried.push({ method: "auto", options: { blend: partsAt(weight).map(optionsOfPart) }, ndcg });
     if (blend.ndcg > BLEND_MARGIN * first.ndcg)
-      winner = { parts: partsAt(blend.settings.weight), ndcg: blend.ndcg };
+      winner = { parts: partsAt(blend.weight), ndcg: blend.ndcg };
   }
   if (data.onTuned) {
     const scorers =

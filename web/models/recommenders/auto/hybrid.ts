@@ -9,7 +9,7 @@ import type { Run } from "../../../wasm/run.js";
 import { type Split, logBytes } from "../base/log.js";
 import { type OptionsFrom, type TrainingData, defineMethod } from "../base/method.js";
 import { type Scorer, saveScorer } from "../base/scorer.js";
-import { coordinateSearch, judge } from "../base/search.js";
+import { chooseWeight } from "../base/search.js";
 import { trainCollaborative, widenScorer } from "../base/subset.js";
 import { SCORER_BYTES } from "../base/tuned-method.js";
 import { type ContentIndex, learnIndex } from "../methods/content/content-index.js";
@@ -20,8 +20,8 @@ import { type OverIndex, contentLoader, contentScorer } from "../methods/content
 import { blendOf, blendOption, collaborativeAuto, usualBytes } from "./collaborative.js";
 
 const HYBRID = "hybrid";
-const CONTENT_WEIGHT = [0.01, 0.95] as const;
 const USUAL_CONTENT_WEIGHT = 0.3;
+const CONTENT_WEIGHTS = [USUAL_CONTENT_WEIGHT, 0.05, 0.12, 0.2, 0.45, 0.68, 0.95];
 /** Topics have a small part in the hybrid's scores, so longer sampling does not pay. */
 const USUAL_SWEEPS = 100;
 /** With this many users the log alone gives an item's neighbours, so no larger count is kept. */
@@ -67,20 +67,23 @@ async function chooseContentWeight(
   const histories = run.call("widenLog", split.histories, common, log.items);
   const indices = split.targets.indices.map((item) => common[item]);
   const wide = { ...split, histories, targets: { ...split.targets, columns: log.items, indices } };
-  const { settings, tried } = await coordinateSearch(run, {
-    start: { contentWeight: USUAL_CONTENT_WEIGHT },
-    knobs: [{ name: "contentWeight", factor: 1.5, range: CONTENT_WEIGHT }],
-    trials: 6,
-    phase: "weighing content",
-    async attempt({ contentWeight }) {
-      const trial = contentScorer(run, index, hybrid(scorer, users, contentWeight));
-      const { ndcg } = await judge(run, trial, wide);
-      run.free([trial.native]);
-      return { ndcg };
-    },
-  });
-  run.free([histories, ...(scorer === tuned ? [] : [scorer.native])]);
-  return { ...settings, tried: tried.map((trial): Trial => ({ method: "auto", ...trial })) };
+  const both = contentScorer(run, index, hybrid(scorer, users, USUAL_CONTENT_WEIGHT));
+  const { weight, tried } = await chooseWeight(
+    run,
+    both,
+    wide,
+    CONTENT_WEIGHTS,
+    "weighing content",
+  );
+  run.free([both.native, histories, ...(scorer === tuned ? [] : [scorer.native])]);
+  return {
+    contentWeight: weight,
+    tried: tried.map(({ weight, ndcg }): Trial => ({
+      method: "auto",
+      options: { contentWeight: weight },
+      ndcg,
+    })),
+  };
 }
 
 export const contentOptions = { ...topicEntries, ...featureEntries };

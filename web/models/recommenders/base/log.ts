@@ -41,6 +41,17 @@ export function narrowLog(
   return logOf(run, run.call("narrowLog", log.handle, members, keepsNumbers));
 }
 
+/** The `count` items with the most users, or all, in rising order. */
+export function mostPopular(run: Run, log: Log, count = log.items): Int32Array {
+  const users = run.call("usersOfItems", log.handle);
+  const items = users.map((_, item) => item);
+  if (count >= log.items) return items;
+  return items
+    .sort((a, b) => users[b] - users[a])
+    .slice(0, count)
+    .sort();
+}
+
 function usable(
   run: Run,
   { training, histories, targets }: NativeSplit,

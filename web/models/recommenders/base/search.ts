@@ -34,6 +34,22 @@ export async function judge(
   return { scorer, byUser, ndcg: mean(byUser) };
 }
 
+/** The best of some weights for a model of two sides. The first stays, unless another gains more than noise. */
+export async function chooseWeight(
+  run: Run,
+  scorer: Scorer,
+  { histories, targets }: Split,
+  weights: number[],
+  phase: string,
+) {
+  const ndcgs = await run.during({ phase, done: 0, total: 1 }, () =>
+    run.task("ndcgByWeight", scorer.native, histories, targets, CUTOFF, Float32Array.from(weights)),
+  );
+  const tried = weights.map((weight, at) => ({ weight, ndcg: ndcgs[at] }));
+  const top = tried[ndcgs.indexOf(Math.max(...ndcgs))];
+  return { ...(top.ndcg > LEAST_GAIN * tried[0].ndcg ? top : tried[0]), tried };
+}
+
 /** By how many standard errors `a` leads `b` on the same users. */
 export function leadOf(a: Omit<Judged, "scorer">, b: Omit<Judged, "scorer">): number {
   const lead = a.ndcg - b.ndcg;

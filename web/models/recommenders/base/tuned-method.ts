@@ -3,11 +3,15 @@ import type * as v from "valibot";
 import type { NativeTasks } from "../../../wasm/bindings.js";
 import type { Handle } from "../../../wasm/module.js";
 import type { Run } from "../../../wasm/run.js";
-import { type Log, type Split, freeSplit, holdOut } from "./log.js";
+import { type Log, type Split, freeSplit, holdOut, mostPopular, narrowLog } from "./log.js";
 import type { Method, OptionsFrom, TrainingData } from "./method.js";
 import { type Scorer, nativeScorer } from "./scorer.js";
-import { coordinateSearch, judge, trialsFor } from "./search.js";
+import { type Judged, coordinateSearch, judge, trialsFor } from "./search.js";
 import { type Entries, type Settings, openKnobs, settle } from "./settings.js";
+import { widenScorer } from "./subset.js";
+
+/** From this work for one fit on, the trials of a search are sketches. */
+const LEAST_SKETCHED_WORK = 4e9;
 
 /** The names that `bindMethod` has bound. */
 type Bound = {
@@ -19,20 +23,21 @@ interface Traits<Own> {
   /** Of one fit: see cpp/core/context.h. */
   work(log: Log, settings: Own): number;
   peakBytes(log: Log, settings: Own): number;
-  /** What a trial changes to be cheaper, where the best settings stay about the same. */
-  sketch?(log: Log, settings: Own): Partial<Own>;
+  /** A sketch is a cheaper fit whose best settings are about the same. It has this many of the most popular items. */
+  sketchedItems?(log: Log): number;
+  /** What else a sketch changes, on the log of those items. */
+  sketch(log: Log, settings: Own): Partial<Own>;
+  /** What may change in a fit that is to do nearly as well as the real one. */
+  rehearsal?(settings: Own): Partial<Own>;
   /** `auto` blends the best model of one family with the best of the other. */
   family: "weights" | "factors";
   /** The settings with which `auto` tries it, in place of `usual`, or nothing where it should not. */
   inAuto(log: Log, usual: Own, bytes: number): Own | undefined;
 }
 
-interface SearchOptions {
-  given?: object;
-  /** Whether the best trial's model is kept. */
-  keeps?: boolean;
-  /** The work that all trials may take. */
-  budget?: number;
+interface Tuned extends Judged {
+  settings: Settings;
+  tried: { options: Settings; ndcg: number }[];
 }
 
 export interface TunedMethod<
@@ -43,17 +48,8 @@ export interface TunedMethod<
   /** `given`, and the defaults of the other options. */
   settle(log: Log, bytes: number, given?: Settings): Settings;
   fit(run: Run, log: Log, settings: Settings): Promise<Scorer>;
-  /** Fits on the split's training users, and turns the knobs that `given` leaves open. */
-  search(
-    run: Run,
-    split: Split,
-    start: Settings,
-    options?: SearchOptions,
-  ): Promise<
-    { settings: Settings; tried: { options: Settings; ndcg: number }[] } & Awaited<
-      ReturnType<typeof judge>
-    >
-  >;
+  /** Searches within a budget of work, and gives a model of the split's training users to set beside others. */
+  tune(run: Run, split: Split, start: Settings, budget: number): Promise<Tuned>;
 }
 
 export const isTuned = (row: Method): row is TunedMethod => "family" in row;
@@ -94,35 +90,46 @@ export function tunedMethod<
       } as never),
     );
 
-  const sketchOf = (log: Log, settings: Settings) => ({
-    ...settings,
-    ...own.sketch?.(log, settings),
-  });
-  const trialsOn = (log: Log, start: Settings, budget?: number) =>
-    trialsFor(own.work(log, sketchOf(log, start)), budget);
-  const search = (
-    run: Run,
-    split: Split,
-    start: Settings,
-    { given = {}, keeps = true, budget }: SearchOptions = {},
-  ) =>
-    coordinateSearch(run, {
-      start,
-      knobs: openKnobs(options, given),
-      trials: trialsOn(split.training, start, budget),
-      phase: `tuning ${name}`,
-      async attempt(settings) {
-        const judged = await judge(
-          run,
-          await fit(run, split.training, sketchOf(split.training, settings)),
-          split,
-        );
-        // A trial that was kept would split the freed Gram matrix's room, and the next would need its own.
-        if (!keeps) run.free(judged.scorer.handles);
-        return judged;
-      },
-      discard: ({ scorer }) => run.free(scorer.handles),
-    });
+  /** Turns the knobs that `given` leaves open. */
+  async function search(run: Run, split: Split, start: Settings, given: object, budget?: number) {
+    const { training } = split;
+    const isCostly = own.work(training, start) > LEAST_SKETCHED_WORK;
+    const members = mostPopular(
+      run,
+      training,
+      isCostly ? own.sketchedItems?.(training) : undefined,
+    );
+    const log = narrowLog(run, training, members);
+    const changes = own.work(log, start) > LEAST_SKETCHED_WORK ? own.sketch(log, start) : {};
+    const trials = trialsFor(own.work(log, { ...start, ...changes }), budget);
+    const attempt = async (settings: Settings) => {
+      const sketch = await fit(run, log, { ...settings, ...changes });
+      const { scorer, ndcg } = await judge(
+        run,
+        widenScorer(run, sketch, members, training.items),
+        split,
+      );
+      run.free(scorer.handles);
+      return { ndcg };
+    };
+    const knobs = openKnobs(options, given);
+    const best =
+      trials > 1
+        ? await coordinateSearch(run, { start, knobs, trials, phase: `tuning ${name}`, attempt })
+        : { settings: start, tried: [] };
+    if (log !== training) run.free([log.handle]);
+    return { ...best, isCostly };
+  }
+
+  async function tune(run: Run, split: Split, start: Settings, budget: number): Promise<Tuned> {
+    const { settings, tried, isCostly } = await search(run, split, start, {}, budget);
+    const rehearsed = { ...settings, ...(isCostly && own.rehearsal?.(settings)) };
+    const judged = await run.during({ phase: `checking ${name}`, done: 0, total: 1 }, async () =>
+      judge(run, await fit(run, split.training, rehearsed), split),
+    );
+    const last = isCostly || tried.length === 0 ? [{ options: settings, ndcg: judged.ndcg }] : [];
+    return { ...judged, settings, tried: [...tried, ...last] };
+  }
 
   return {
     ...own,
@@ -130,14 +137,14 @@ export function tunedMethod<
     options,
     settle: (log, bytes, given) => settle(options, log, bytes, given),
     fit,
-    search,
+    tune,
     reads: "interactions",
     estimateBytes: (data, given) => own.peakBytes(data.log, startFor(data, given)),
     async train(run, data, given) {
       const start = startFor(data, given);
-      const isOpen = !(openKnobs(options)[0].name in given) && trialsOn(data.log, start) > 1;
+      const isOpen = !(openKnobs(options)[0].name in given);
       const split = isOpen ? await holdOut(run, data.log) : undefined;
-      const best = split && (await search(run, split, start, { given, keeps: false }));
+      const best = split && (await search(run, split, start, given));
       if (split) freeSplit(run, split);
       const settings = best?.settings ?? start;
       const tried = best?.tried.map((trial) => ({ method: name, ...trial }));

@@ -12,13 +12,17 @@ const RIDGE = [0.001, 1e9] as const;
 const USUAL_WEIGHTS = 4e6;
 /** With fewer for each item, `auto` leaves the budget to the factors. */
 const LEAST_NEIGHBORS = 8;
-/** An exact inverse for 10,000 items. */
-const MOST_EXACT_WORK = 5.5e11;
+/** An exact inverse for about 7,000 items. */
+const MOST_EXACT_WORK = 1e11;
 /** In `auto`, past this work for one fit, EASE goes by blocks, and SLIM is not tried. */
-const MOST_EXACT_WORK_IN_AUTO = 1.5e11;
-const MOST_SLIM_WORK_IN_AUTO = 8e9;
-/** The most weights that one of EASE's blocks gives an item. */
+const MOST_EXACT_WORK_IN_AUTO = 3e10;
+const MOST_SLIM_WORK_IN_AUTO = 3.5e9;
+/** Their Gram matrix takes 64 MB. */
+const MOST_EXACT_SLIM_ITEMS = 4096;
+/** About the most weights that a block gives an item. */
 const BLOCK_WEIGHTS = 384;
+const LEAST_SKETCHED_ITEMS = 1200;
+const SKETCHED_NEIGHBORS = 64;
 
 /** How many weights for each item fit in `bytes`: an index, a rounded value and its share of a scale. */
 export function neighborsWithin(items: number, bytes: number): number {
@@ -36,32 +40,50 @@ const meanHistory = ({ pairs, users }: Log) => Math.ceil(pairs / Math.max(users,
 
 function exactWork({ users, items, pairs, cooccurrences }: Log): number {
   const byUsers = users < items ? pairs * (2 * items + 8 * users) : 0;
-  return Math.min(users, items) ** 3 / 2 + 8 * cooccurrences + 100 * items ** 2 + byUsers;
+  return Math.min(users, items) ** 3 / 4 + 8 * cooccurrences + 100 * items ** 2 + byUsers;
 }
 
 /** The confidences, by user and by item. */
 const copyBytes = ({ pairs }: Log) => 24 * pairs;
 
+/** A block has a few times as many items as `neighbors`, within bounds: see cpp/recommenders/linear/blocks.h. */
+const blockWork = ({ items, cooccurrences }: Log, neighbors: number) =>
+  ((cooccurrences * 48 + items * 1.5e4 * clamp(neighbors, 48, 128)) *
+    (1 + clamp(neighbors, 48, 128) / 128)) /
+  2;
+
+/** Each target's weights are collected, joined and turned round. */
+const blockBytes = ({ items }: Log, neighbors: number) =>
+  items * (1200 + 24 * Math.min(2 * neighbors, BLOCK_WEIGHTS, items));
+
+const sketches = {
+  sketchedItems: ({ items }: Log) => Math.max(Math.ceil(items / 3), LEAST_SKETCHED_ITEMS),
+  sketch: (_: Log, { neighbors }: { neighbors: number }) => ({
+    exact: false,
+    neighbors: Math.min(neighbors, SKETCHED_NEIGHBORS),
+  }),
+};
+
 export const ease = tunedMethod(
   "ease",
   {
     /** The ridge λ. Chosen on held-out users by default, and then so are the other penalties. */
-    regularization: searched(RIDGE, 2.5, (log) => 2 * meanHistory(log)),
+    regularization: searched(RIDGE, 2.5, (log) => 4 * meanHistory(log)),
     /** Adds this share of an item's own count to its ridge (EDLAE). 0 is plain EASE; 0.25 by default. */
     popularityPenalty: searched([0.01, 100], 2.5, () => 0.25, 0),
     /** The most weights kept from one item to others. By default all, up to 4 million in the model. */
     neighbors,
-    /** `false` solves blocks of similar items in place of the whole. It is the default past about 10,000 users and items. */
+    /** `false` solves blocks of similar items in place of the whole. It is the default past about 7,000 users and items. */
     exact: setting(v.boolean("true or false"), (log) => exactWork(log) <= MOST_EXACT_WORK),
   },
   {
-    work: (log, { exact }) => (exact ? exactWork(log) : 100 * log.cooccurrences + 2e6 * log.items),
+    ...sketches,
+    work: (log, { exact, neighbors }) => (exact ? exactWork(log) : blockWork(log, neighbors)),
     peakBytes(log, { exact, neighbors }) {
       const { users, items } = log;
-      // The weights are collected and then joined, perhaps beside the best trial of a search.
-      const weights = 24 * items * Math.min(neighbors, items);
-      const blocks = 24 * items * Math.min(2 * neighbors, BLOCK_WEIGHTS, items);
-      return copyBytes(log) + weights + (exact ? 4.4 * Math.min(users, items) ** 2 : blocks);
+      // The weights are collected and then joined.
+      const whole = 20 * items * Math.min(neighbors, items) + 4.4 * Math.min(users, items) ** 2;
+      return copyBytes(log) + (exact ? whole : blockBytes(log, neighbors));
     },
     family: "weights",
     inAuto: (log, usual, bytes) =>
@@ -72,7 +94,7 @@ export const ease = tunedMethod(
 );
 
 const slimWork = ({ items, cooccurrences }: Log) =>
-  16 * cooccurrences + items * (2000 * items + 4e6);
+  16 * cooccurrences + items * (600 * items + 2e6);
 
 export const slim = tunedMethod(
   "slim",
@@ -85,11 +107,17 @@ export const slim = tunedMethod(
     ),
     /** The most weights kept from one item to others. By default all, up to 4 million in the model. */
     neighbors,
+    /** `false` solves blocks of similar items, with no matrix of items × items. It is the default past 4,096 items. */
+    exact: setting(v.boolean("true or false"), ({ items }) => items <= MOST_EXACT_SLIM_ITEMS),
   },
   {
-    work: slimWork,
-    peakBytes: (log) =>
-      copyBytes(log) + log.items * (4 * log.items + 40 * Math.min(log.items, 400)),
+    ...sketches,
+    work: (log, { exact, neighbors }) => (exact ? slimWork(log) : 1.5 * blockWork(log, neighbors)),
+    peakBytes: (log, { exact, neighbors }) =>
+      copyBytes(log) +
+      (exact
+        ? log.items * (4 * log.items + 40 * Math.min(log.items, 400))
+        : blockBytes(log, neighbors)),
     family: "weights",
     inAuto: (log, usual, bytes) =>
       hasRoom(log, bytes) && slimWork(log) <= MOST_SLIM_WORK_IN_AUTO ? usual : undefined,

@@ -11,8 +11,7 @@ const RIDGES = ["scaled", "plain"] as const;
 /** Beside item-to-item weights, more factors than `wmf` takes alone are worth their time. */
 const FACTOR_GROWTH = 1.5;
 
-/** From this work on, trials take a third of the factors and few epochs. */
-const LEAST_SKETCHED_WORK = 4e9;
+/** A sketch takes a third of the factors, and few epochs. */
 const LEAST_SKETCH_FACTORS = 32;
 const SKETCH_EPOCHS = 4;
 
@@ -25,7 +24,9 @@ export const alternationBytes = ({ users, items, pairs }: Log, factors: number) 
 
 function factorsFor({ users, items, pairs }: Log, bytes: number, growth = 1): number {
   const usual = pairs > 2e6 ? 64 : clamp(8 * Math.ceil(Math.min(users, items) / 48), 8, 128);
-  return clamp(Math.floor(bytes / items) - 4, 1, growth * usual);
+  const factors = clamp(Math.floor(bytes / items) - 4, 1, growth * usual);
+  // Whole groups of SIMD lanes.
+  return factors > 32 ? factors - (factors % 4) : factors;
 }
 
 const rounded = (value: number) => Number(value.toPrecision(2));
@@ -57,13 +58,11 @@ export const wmf = tunedMethod(
     toNative: ({ ridge }) => ({ ridge: RIDGES.indexOf(ridge) }),
     work: (log, { factors, epochs }) => epochs * alternationWork(log, factors),
     peakBytes: (log, { factors }) => alternationBytes(log, factors),
-    sketch: (log, { factors, epochs }) =>
-      epochs * alternationWork(log, factors) > LEAST_SKETCHED_WORK
-        ? {
-            factors: Math.min(factors, Math.max(4 * Math.ceil(factors / 12), LEAST_SKETCH_FACTORS)),
-            epochs: Math.min(epochs, SKETCH_EPOCHS),
-          }
-        : {},
+    sketch: (_, { factors, epochs }) => ({
+      factors: Math.min(factors, Math.max(4 * Math.ceil(factors / 12), LEAST_SKETCH_FACTORS)),
+      epochs: Math.min(epochs, SKETCH_EPOCHS),
+    }),
+    rehearsal: ({ epochs }) => ({ epochs: Math.min(epochs, SKETCH_EPOCHS) }),
     family: "factors",
     inAuto: (log, usual, bytes) => ({ ...usual, factors: factorsFor(log, bytes, FACTOR_GROWTH) }),
   },

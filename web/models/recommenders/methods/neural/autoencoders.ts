@@ -21,19 +21,20 @@ const LIKELIHOODS = ["multinomial", "logistic", "gaussian"] as const;
 const SAMPLED_ITEMS = 4096;
 
 const isDeep = ({ hidden = [] }: Settings) => (hidden as number[]).length > 0;
-const usualBatch = ({ users }: Log) => clamp(4 * Math.ceil(users / 40), 8, 256);
+const usualBatch = ({ users }: Log) =>
+  clamp(4 * Math.ceil(users / 40), 8, users > 10_000 ? 256 : 128);
 
 function usualEpochs(log: Log, given: Settings): number {
   const steps = Math.ceil(log.users / Number(given.batchSize ?? usualBatch(log)));
-  return Math.max(Math.ceil((isDeep(given) ? 300 : 180) / steps), 8);
+  return Math.max(Math.ceil((isDeep(given) ? 300 : 240) / steps), 8);
 }
 
 const autoencoderOptions = (likelihood: (typeof LIKELIHOODS)[number]) => ({
   ...networkOptions,
   /** The users in one step of Adam. Follows the data by default. */
   batchSize: setting(batchSize, usualBatch),
-  /** Adam's step size. 0.015 by default, and 0.002 with hidden layers. */
-  learningRate: setting(learningRate, (_log, _bytes, given) => (isDeep(given) ? 0.002 : 0.015)),
+  /** Adam's step size. 0.008 by default, and 0.002 with hidden layers. */
+  learningRate: setting(learningRate, (_log, _bytes, given) => (isDeep(given) ? 0.002 : 0.008)),
   /** The width of the code. Follows the data by default, up to 96. */
   latent: setting(width, ({ users, items }) =>
     clamp(8 * Math.ceil(Math.min(users, items) / 32), 16, 96),
@@ -81,6 +82,8 @@ function autoencoder({ variational = false, userVectors = false }): Network<Shar
     load: "loadAutoencoder",
     epochs: usualEpochs,
     pairCost: 1,
+    // β moves NDCG by a percent or two, which fewer users cannot tell from chance.
+    leastJudges: variational ? 200 : 0,
     start(run, log, settings, training) {
       const { likelihood, hidden } = settings;
       const own = { variational, userVectors, beta: 0, annealEpochs: 0, ...settings };

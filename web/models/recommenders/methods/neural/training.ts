@@ -39,6 +39,8 @@ export interface Network<Settings> {
   epochs(log: Log, settings: Settings): number;
   /** How many of an autoencoder's pairs one pair costs as much as. */
   pairCost: number;
+  /** The held-out users that a search needs. */
+  leastJudges?: number;
   /** In floats: the weights in training, those in a model, and one batch's values. */
   size(log: Log, settings: Settings): { weights: number; kept: number; batch: number };
 }
@@ -146,7 +148,8 @@ export function networkMethod<const Name extends string, const Options extends E
       }
       const share = split.targets.rows / log.users;
       const refits = share > MOST_SHARE_WITHOUT_REFIT;
-      const knobs = openKnobs(options, given);
+      const knobs =
+        split.targets.rows < (network.leastJudges ?? 0) ? [] : openKnobs(options, given);
       const affordable = Math.floor(SEARCH_PAIRS / (network.pairCost * log.pairs));
       const best = await coordinateSearch(run, {
         start: settings,
