@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kMostDenseTopics = 32;
 /// A term has a row of its own if it has a token for every so many topics.
-constexpr int kTopicsPerToken = 32;
+constexpr int kTopicsPerToken = 8;
 /// Wasm cannot prefetch, but plain reads overlap: documents are touched this many at a time.
 constexpr int kLeastTouches = 64;
 /// The share of a document's tokens that start in the topic of a seed word that it holds.
@@ -44,15 +44,26 @@ GibbsSampler::GibbsSampler(const TokenLayout& layout, const Floats& alpha, Float
       totals_(cellCount(sizeOf(eta_), width_)) {
   setAlpha(alpha);
   // Rows follow the order of the tokens, so that a cell reads them in sequence.
-  rowOfTerm_.assign(layout.terms(), -1);
-  int rows = 0;
+  std::vector<TermCounts> ofTerm(layout.terms());
+  int cells = 0;
+  int copies = 0;
   for (const auto& cell : layout.cells) {
+    auto& ofVisit = countsOfVisit_.emplace_back();
     for (const TokenLayout::Visit& visit : cell) {
-      const bool isFrequent = layout.tokensOfTerm[visit.term] >= topics_ / kTopicsPerToken;
-      if (isFrequent && rowOfTerm_[visit.term] < 0) rowOfTerm_[visit.term] = rows++;
+      TermCounts& counts = ofTerm[visit.term];
+      const int tokens = layout.tokensOfTerm[visit.term];
+      if (counts.first < 0 && tokens >= topics_ / kTopicsPerToken) {
+        counts.first = cells++;
+      } else if (counts.first < 0) {
+        counts = {copies, copies + tokens, copies};
+        copies += tokens;
+      }
+      ofVisit.push_back(counts);
+      counts.own += visit.tokens.end - visit.tokens.begin;
     }
   }
-  termCounts_.resize(cellCount(rows, width_));
+  termCounts_.resize(cellCount(cells, width_));
+  rareTopics_.resize(copies);
 }
 
 void GibbsSampler::setAlpha(std::span<const float> alpha) {
@@ -70,10 +81,11 @@ Task<> GibbsSampler::start(Context& context, Random random, const SparseMatrix* 
     });
   }
 
-  for (const auto& cell : layout_.cells) {
-    for (const TokenLayout::Visit& visit : cell) {
+  for (int cell = 0; cell < sizeOf(layout_.cells); ++cell) {
+    const TermCounts* next = countsOfVisit_[cell].data();
+    for (const TokenLayout::Visit& visit : layout_.cells[cell]) {
       const int channel = layout_.channelOfTerm(visit.term);
-      const int row = rowOfTerm_[visit.term];
+      const TermCounts counts = *next++;
       for (int token = visit.tokens.begin; token < visit.tokens.end; ++token) {
         const int document = layout_.documentOfToken[token];
         int topic = pinnedTopics_[visit.term];
@@ -84,8 +96,12 @@ Task<> GibbsSampler::start(Context& context, Random random, const SparseMatrix* 
           topic = isPulled ? seededTopics[document] : random.below(topics_);
         }
         topicOfToken_[token] = static_cast<std::uint16_t>(topic);
-        std::visit([&](auto& counts) { counts.add(document, topic); }, documentCounts_);
-        if (row >= 0) ++termCounts_[row * width_ + topic];
+        std::visit([&](auto& documents) { documents.add(document, topic); }, documentCounts_);
+        if (counts.hasRow()) {
+          ++termCounts_[counts.first * width_ + topic];
+        } else {
+          rareTopics_[counts.own + token - visit.tokens.begin] = topicOfToken_[token];
+        }
         ++totals_[channel * width_ + topic];
       }
     }
@@ -140,7 +156,9 @@ void GibbsSampler::sampleCell(int cell, DocumentCounts& documents, Random random
   const auto& visits = layout_.cells[cell];
   int touchedUpTo = 0;
   int touched = 0;
+  const TermCounts* next = countsOfVisit_[cell].data();
   for (const TokenLayout::Visit& visit : visits) {
+    const TermCounts place = *next++;
     if (pinnedTopics_[visit.term] >= 0) continue;
     if (touchedUpTo < visit.tokens.end) {
       int token = std::max(touchedUpTo, visit.tokens.begin);
@@ -149,11 +167,18 @@ void GibbsSampler::sampleCell(int cell, DocumentCounts& documents, Random random
         touched |= documents.touch(layout_.documentOfToken[token]);
     }
 
-    const std::ptrdiff_t row = rowOfTerm_[visit.term];
-    int* counts = row < 0 ? scratch.termCounts.data() : termCounts_.data() + row * width_;
-    if (row < 0) layout_.forEachTokenOf(visit.term, [&](int token) { ++counts[topicOf(token)]; });
+    std::uint16_t* rare = rareTopics_.data();
+    int* counts = place.hasRow() ? termCounts_.data() + std::ptrdiff_t{place.first} * width_
+                                 : scratch.termCounts.data();
+#pragma GCC unroll 1
+    for (int at = place.first; at < place.end; ++at) ++counts[rare[at]];
     sampleVisit(visit, counts, documents, random, scratch);
-    if (row < 0) std::fill_n(counts, width_, 0);
+    if (place.hasRow()) continue;
+#pragma GCC unroll 1
+    for (int token = visit.tokens.begin, at = place.own; token < visit.tokens.end; ++token, ++at)
+      counts[std::exchange(rare[at], topicOfToken_[token])] = 0;
+#pragma GCC unroll 1
+    for (int at = place.first; at < place.end; ++at) counts[rare[at]] = 0;
   }
   scratch.touched = touched;
 

@@ -45,6 +45,16 @@ class GibbsSampler {
   }
 
  private:
+  /// Where a visit finds n[c,w,k]: in row `first` of `termCounts_`, or else by counting
+  /// `rareTopics_` from `first` up to `end`. Its own tokens' copies start at `own`.
+  struct TermCounts {
+    int first = -1;
+    int end = 0;
+    int own = 0;
+
+    bool hasRow() const { return end == 0; }
+  };
+
   /// One thread's working arrays. `totals` and `inverses` have a row for each channel.
   struct Scratch {
     Ints totals;
@@ -81,8 +91,10 @@ class GibbsSampler {
   /// n[c,w,k] for the frequent terms. A rare term is counted from its tokens at each visit, which
   /// is quicker than fetching a row of zeros and keeps memory in proportion to the corpus.
   Ints termCounts_;
-  /// Each term's row in `termCounts_`, or −1.
-  Ints rowOfTerm_;
+  /// A copy of the rare terms' topics, term by term.
+  std::vector<std::uint16_t> rareTopics_;
+  /// For each of the layout's cells.
+  std::vector<std::vector<TermCounts>> countsOfVisit_;
   Ints totals_;
   std::vector<Scratch> scratch_;
 };
