@@ -198,7 +198,7 @@ export const rows = [
   ]),
   leaveOneOut("ncf-plain", [{ method: "ncf" }]),
   leaveOneOut("ncf-pre-trained", [
-    { method: "ncf", pretrainingEpochs: 3, epochs: 6, validation: 0 },
+    { method: "ncf", pretrainingEpochs: 3, epochs: 10, learningRate: 0.01, validation: 0 },
   ]),
   leaveOneOut("cdae", [{ method: "cdae" }]),
   ...SOURCE_FORMS.map(besideSource),

@@ -1,6 +1,7 @@
 #include "clustering/information.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "clustering/groups.h"
 #include "clustering/k_means.h"
 #include "kernels/exponential.h"
+#include "kernels/top_k.h"
 #include "kernels/vector.h"
 
 namespace shelfwise {
@@ -20,6 +22,9 @@ constexpr float kInverseE = 1 / std::numbers::e_v<float>;
 constexpr int kBatches = 32;
 /// A run ends when fewer than one row in this many moves.
 constexpr int kSettledRows = 200;
+/// Among more rows, each pass leaves this share for good: those that lead most in their cluster.
+constexpr int kLeastThinned = 1500;
+constexpr double kSureShare = 0.4;
 constexpr int kFocusPasses = 3;
 
 /// Takes the mean from `scores`, and returns the sum of their squares.
@@ -27,6 +32,22 @@ float centre(std::span<float> scores) {
   const float mean = sum(scores) / static_cast<float>(scores.size());
   for (float& score : scores) score -= mean;
   return dot(scores, scores);
+}
+
+/// By how much the best score passes the next.
+float leadOf(std::span<float> scores, int best) {
+  const float top = std::exchange(scores[best], kNoScore);
+  const float next = maximum(scores);
+  scores[best] = top;
+  return top - next;
+}
+
+void dropSurest(Ints& rows, const Floats& leads) {
+  Floats sorted;
+  for (const int row : rows) sorted.push_back(leads[row]);
+  const auto cut = sorted.begin() + static_cast<int>((1 - kSureShare) * sizeOf(sorted));
+  std::nth_element(sorted.begin(), cut, sorted.end());
+  std::erase_if(rows, [&](int row) { return leads[row] > *cut; });
 }
 
 }  // namespace
@@ -47,19 +68,41 @@ void TermProfiles::add(SparseRow row, int cluster, float weight) {
   totals_[cluster] += weight;
 }
 
-void TermProfiles::gains(SparseRow row, int own, float weight, std::span<float> result) const {
+template <Float4 (*kLog)(Float4)>
+void TermProfiles::gainsBy(SparseRow row, int own, float weight, std::span<float> result) const {
   if (row.empty()) return (void)std::ranges::fill(result, 0.0F);
   const float inverse = 1 / sum(row.values);
-  for (int first = 0; first < width(); first += kLanes) {
-    const Float4 left = Int4{0, 1, 2, 3} + first == own ? splat(weight) : splat(0);
-    Float4 gain = -log4(max4(load(&totals_[first]) - left, splat(0)) + kInverseE);
+  const float* sums = sums_.values.data();
+  const std::ptrdiff_t stride = width();
+  const auto leftAt = [&](int first) {
+    return Int4{0, 1, 2, 3} + first == own ? splat(weight) : splat(0);
+  };
+  // Two groups of lanes share each entry's reading. An odd last group is done twice.
+  for (int first = 0; first < width(); first += 2 * kLanes) {
+    const int second = std::min(first + kLanes, width() - kLanes);
+    const std::array<Float4, 2> left = {leftAt(first), leftAt(second)};
+    std::array<Float4, 2> gain = {};
+    const auto gainOf = [](Float4 x, const float* sum, Float4 own) {
+      return x * kLog(max4(load(sum) - own * x, splat(0)) + x * kInverseE);
+    };
+#pragma GCC unroll 1
     for (int at = 0; at < row.size(); ++at) {
-      const float x = row.values[at] * inverse;
-      const Float4 others = load(sums_.row(row.indices[at]).data() + first) - left * x;
-      gain += x * log4(max4(others, splat(0)) + x * kInverseE);
+      const Float4 x = splat(row.values[at] * inverse);
+      const float* ofTerm = sums + row.indices[at] * stride;
+      gain[0] += gainOf(x, ofTerm + first, left[0]);
+      gain[1] += gainOf(x, ofTerm + second, left[1]);
     }
-    store(&result[first], gain);
+    store(&result[first], gain[0] - gainOf(splat(1), &totals_[first], left[0]));
+    store(&result[second], gain[1] - gainOf(splat(1), &totals_[second], left[1]));
   }
+}
+
+void TermProfiles::gains(SparseRow row, int own, float weight, std::span<float> result) const {
+  gainsBy<log4>(row, own, weight, result);
+}
+
+void TermProfiles::roughGains(SparseRow row, int own, float weight, std::span<float> result) const {
+  gainsBy<roughLog4>(row, own, weight, result);
 }
 
 Floats focusOf(const SparseMatrix& sums, const Floats& uses, const Floats& sizes) {
@@ -111,17 +154,18 @@ Task<> refineByInformation(Context& context, const Points& points, const SparseM
       profiles.width() * (6.0 * terms.entries() / count + 4.0 * vectors.vectors.columns);
   Matrix gains(batch, profiles.width());
   Matrix cosines(sums ? batch : 0, profiles.width());
+  Floats leads(count);
   double gainSquares = 1e-12;
   double cosineSquares = 1e-12;
 
   for (int pass = 0; pass < passes; ++pass) {
     int moved = 0;
-    for (int first = 0; first < count; first += batch) {
-      const auto members = std::span(order).subspan(first, std::min(batch, count - first));
+    for (int first = 0; first < sizeOf(order); first += batch) {
+      const auto members = std::span(order).subspan(first, std::min(batch, sizeOf(order) - first));
       const auto score = [&](int begin, int end, int /*thread*/) {
         for (int i = begin; i < end; ++i) {
           const int row = members[i];
-          profiles.gains(terms.row(row), assignments[row], weights[row], gains.row(i));
+          profiles.roughGains(terms.row(row), assignments[row], weights[row], gains.row(i));
           if (!sums) continue;
           std::ranges::copy(sums->scores(row, row + 1, assignments).values, cosines.row(i).begin());
         }
@@ -138,6 +182,7 @@ Task<> refineByInformation(Context& context, const Points& points, const SparseM
         if (sums) addScaled(scores, ratio * vectorShare / (1 - vectorShare), cosines.row(i));
         const int from = assignments[row];
         const int to = largestAt(scores);
+        leads[row] = to == from ? leadOf(scores, to) : 0;
         if (from >= 0 && (scores[to] <= scores[from] || sizes[from] == 1)) continue;
         if (from >= 0) {
           profiles.add(terms.row(row), from, -weights[row]);
@@ -151,6 +196,7 @@ Task<> refineByInformation(Context& context, const Points& points, const SparseM
       }
     }
     if (moved <= count / kSettledRows) break;
+    if (sizeOf(order) >= kLeastThinned) dropSurest(order, leads);
   }
 }
 

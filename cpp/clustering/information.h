@@ -5,6 +5,7 @@
 #include "clustering/points.h"
 #include "core/context.h"
 #include "core/sparse_matrix.h"
+#include "kernels/simd.h"
 
 namespace shelfwise {
 
@@ -25,10 +26,15 @@ class TermProfiles {
   /// Writes the gain for each cluster, in a span of `width()`. A row that is in cluster `own` with
   /// the given weight is left out of it first.
   void gains(SparseRow row, int own, float weight, std::span<float> result) const;
+  /// The same within 0.01, and sooner: for the passes of a search.
+  void roughGains(SparseRow row, int own, float weight, std::span<float> result) const;
 
   int width() const { return sums_.columns; }
 
  private:
+  template <Float4 (*kLog)(Float4)>
+  void gainsBy(SparseRow row, int own, float weight, std::span<float> result) const;
+
   Matrix sums_;
   Floats totals_;
 };

@@ -24,6 +24,15 @@ inline Float4 log4(Float4 x) {
          s * (2 + square * (0.66666667F + square * 0.4F));
 }
 
+/// log x within 0.006, for normal x > 0. The bits of x = 2ⁿ · m, read as a number, give n + m, and
+/// a parabola in m makes up most of the rest.
+inline Float4 roughLog4(Float4 x) {
+  const auto bits = std::bit_cast<Int4>(x);
+  const auto m = std::bit_cast<Float4>((bits & 0x7FFFFF) | 0x3F800000);
+  return __builtin_convertvector(bits, Float4) * (0.69314718F * 0x1p-23F) +
+         (m * (0.72F - 0.24F * m) - 88.509692F);
+}
+
 /// x ← tanh x within 3 · 10⁻⁷.
 void hyperbolicTangent(std::span<float> x);
 

@@ -46,10 +46,11 @@ double meanProduct(const Matrix& rows, const Ints& groups, int a, int b, int lef
   return total / pairs;
 }
 
-TEST_CASE("log4 matches the logarithm") {
+TEST_CASE("log4 and roughLog4 match the logarithm") {
   for (int step = 0; step < 600; ++step) {
     const auto x = static_cast<float>(1e-12 * std::pow(1.09, step));
     CHECK(std::abs(log4(splat(x))[0] - std::log(double{x})) < 8e-6);
+    CHECK(std::abs(roughLog4(splat(x))[0] - std::log(double{x})) < 0.006);
   }
 }
 

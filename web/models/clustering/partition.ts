@@ -10,7 +10,6 @@ import { fitLda, fitNmf, reserveLda, reserveNmf } from "../topics/methods.js";
 import type { Seeds } from "../topics/seeds.js";
 import type { Collection } from "./collection.js";
 import { LINKAGES, type Settings } from "./options.js";
-import { asPhase } from "./phase.js";
 import { buildTree } from "./tree.js";
 
 const MOST_CHOSEN = 1000;
@@ -137,12 +136,7 @@ export class Partitioner {
     const { run } = this;
     const least = count > 300 ? POINTS_PER_CLUSTER * count : 0;
     if (this.#survey?.least !== least) {
-      const draw = () => run.task("survey", this.collection.points, least);
-      const isFirst = !this.#survey && this.settings.method === "auto";
-      this.#survey = {
-        handle: await (isFirst ? draw() : asPhase(run, "surveying", draw)),
-        least,
-      };
+      this.#survey = { handle: await run.task("survey", this.collection.points, least), least };
     }
     return this.#survey.handle;
   }

@@ -14,7 +14,6 @@ import { type Readable, describeClusters } from "./labels.js";
 import { type Settings, settle } from "./options.js";
 import { scaleOf } from "./outliers.js";
 import { type Partition, Partitioner } from "./partition.js";
-import { asPhase } from "./phase.js";
 import { type Carried, Standing, inherit, keepClusters, matchIds, numbered } from "./previous.js";
 import { StoredClusters } from "./stored.js";
 
@@ -130,7 +129,9 @@ async function readableOf(
   const settings = { ...vocabulary.settings, minDocuments: text.minDocuments, pairs: false };
   return {
     documents,
-    ...(await asPhase(run, "labelling", () => learnText(run, openings, settings))),
+    ...(await run.during({ phase: "labelling", done: 0, total: 1 }, () =>
+      learnText(run, openings, settings),
+    )),
   };
 }
 

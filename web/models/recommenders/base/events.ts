@@ -23,23 +23,49 @@ export interface LogEvents extends UserEvents {
 }
 
 const BLOCKS_PER_PAUSE = 20;
+const ROWS_PER_PAUSE = 1e6;
+
+/** Does rows begin … end − 1 at a time, with a pause between each two. */
+async function inSlices(run: Run, rows: number, work: (begin: number, end: number) => void) {
+  for (let begin = 0; begin < rows; begin += ROWS_PER_PAUSE) {
+    if (begin > 0) await run.pause();
+    work(begin, Math.min(begin + ROWS_PER_PAUSE, rows));
+  }
+}
 
 /** Sorts `order` by `keys`, keeping the order of equal ones, and gives where each key starts. */
-function countingSort(order: Int32Array, keys: Int32Array, size: number) {
+async function countingSort(run: Run, order: Int32Array, keys: Int32Array, size: number) {
   const offsets = new Int32Array(size + 1);
-  for (const row of order) offsets[keys[row] + 1]++;
+  for (let row = 0; row < keys.length; row++) offsets[keys[row] + 1]++;
   for (let key = 0; key < size; key++) offsets[key + 1] += offsets[key];
   const next = offsets.slice();
   const sorted = new Int32Array(order.length);
-  for (const row of order) sorted[next[keys[row]]++] = row;
+  const inOrder = await gather(run, keys, order);
+  await inSlices(run, order.length, (begin, end) => {
+    for (let at = begin; at < end; at++) sorted[next[inOrder[at]]++] = order[at];
+  });
   return { offsets, sorted };
 }
 
+async function gather<Column extends Int32Array | Float32Array | Float64Array>(
+  run: Run,
+  column: Column,
+  rows: Int32Array,
+): Promise<Column> {
+  const result = column.slice(0, rows.length) as Column;
+  await inSlices(run, rows.length, (begin, end) => {
+    for (let at = begin; at < end; at++) result[at] = column[rows[at]];
+  });
+  return result;
+}
+
 /** Adds `found` to `table` in sorted order, and renumbers `keys` to match. */
-function renumber(keys: Int32Array, found: IdTable, table: IdTable): void {
+async function renumber(run: Run, keys: Int32Array, found: IdTable, table: IdTable) {
   const numbers = new Int32Array(found.size);
   for (const index of sortedIndices(found.ids)) numbers[index] = table.add(found.ids[index]);
-  for (let row = 0; row < keys.length; row++) keys[row] = numbers[keys[row]];
+  await inSlices(run, keys.length, (begin, end) => {
+    for (let row = begin; row < end; row++) keys[row] = numbers[keys[row]];
+  });
 }
 
 /** Dates and numbers cannot be compared, so the rarer kind counts as missing. */
@@ -79,15 +105,15 @@ async function joinBlocks(run: Run, blocks: InteractionBlock[]) {
   const [weights, isDate] = [new Float32Array(total), new Uint8Array(times ? total : 0)];
   let kept = 0;
   for (const [index, block] of blocks.entries()) {
-    block.weights.forEach((weight, row) => {
-      if (weight === 0) return;
+    for (let row = 0; row < block.weights.length; row++) {
+      if (block.weights[row] === 0) continue;
       users[kept] = userIds.add(block.users[row]);
       items[kept] = itemIds.add(block.items[row]);
-      if (times)
-        [times[kept], isDate[kept]] = [block.times?.[row] ?? NaN, block.isDate?.[row] ?? 0];
+      if (times) times[kept] = block.times?.[row] ?? NaN;
+      if (times) isDate[kept] = block.isDate?.[row] ?? 0;
       if (ratings) ratings[kept] = block.ratings?.[row] ?? NaN;
-      weights[kept++] = weight;
-    });
+      weights[kept++] = block.weights[row];
+    }
     checkLimit("items", itemIds.size, "items");
     checkLimit("users", userIds.size, "users");
     if ((index + 1) % BLOCKS_PER_PAUSE === 0) await run.pause();
@@ -114,31 +140,33 @@ export async function readEvents(
   const rows = await joinBlocks(run, blocks);
   const { times, ratings, zeroWeights } = rows;
   const users = new IdTable();
-  renumber(rows.users, rows.userIds, users);
-  renumber(rows.items, rows.itemIds, catalogue);
+  await renumber(run, rows.users, rows.userIds, users);
+  await renumber(run, rows.items, rows.itemIds, catalogue);
   checkLimit("items", catalogue.size, "items");
   await run.pause();
 
   const isOrdered = keepsRowOrder || times !== undefined;
-  const all = rows.users.map((_, row) => row);
-  const order = isOrdered ? all : countingSort(all, rows.items, catalogue.size).sorted;
-  const { offsets, sorted } = countingSort(order, rows.users, users.size);
+  const all = new Int32Array(rows.users.length);
+  for (let row = 0; row < all.length; row++) all[row] = row;
+  const order = isOrdered ? all : (await countingSort(run, all, rows.items, catalogue.size)).sorted;
+  const { offsets, sorted } = await countingSort(run, order, rows.users, users.size);
   if (times) {
     const keys = new Float64Array(times.length);
-    for (let user = 0; user < users.size; user++)
-      sortByTime(sorted.subarray(offsets[user], offsets[user + 1]), times, keys);
+    let user = 0;
+    await inSlices(run, sorted.length, (_, end) => {
+      for (; offsets[user] < end; user++)
+        sortByTime(sorted.subarray(offsets[user], offsets[user + 1]), times, keys);
+    });
   }
   await run.pause();
-  const gather = <Column extends Int32Array | Float32Array | Float64Array>(column: Column) =>
-    column.subarray(0, sorted.length).map((_, at) => column[sorted[at]]) as Column;
   return {
     users,
     offsets,
     isOrdered,
     zeroWeights,
-    items: gather(rows.items),
-    weights: gather(rows.weights),
-    times: times && gather(times),
-    ratings: ratings && gather(ratings),
+    items: await gather(run, rows.items, sorted),
+    weights: await gather(run, rows.weights, sorted),
+    times: times && (await gather(run, times, sorted)),
+    ratings: ratings && (await gather(run, ratings, sorted)),
   };
 }

@@ -99,12 +99,12 @@ function chooseCommonItems(run: Run, log: Log, users: Int32Array, given?: number
 }
 
 /** Puts a log into wasm, and sets the weights of its low ratings to 0 in `events`. */
-export function describeLog(
+export async function describeLog(
   run: Run,
   events: LogEvents,
   columns: number,
   given: { minUsers?: number; minRating?: number },
-): LogStatistics {
+): Promise<LogStatistics> {
   const { offsets, items, weights, times, ratings, isOrdered, zeroWeights } = events;
   const bytesPerRow = READING_BYTES_PER_ROW + (isOrdered ? TIME_BYTES_PER_ROW : 0);
   run.reserve(bytesPerRow * items.length, "Reading the log", "Train on a sample of its users.");
@@ -113,6 +113,7 @@ export function describeLog(
     ratings && minRating !== undefined ? dropLowRatings(events, ratings, minRating, columns) : 0;
   const { ages = [], timeline } = (times && agesOf(times)) ?? {};
 
+  await run.pause();
   const rows = offsets.subarray(1).map((_, user) => user);
   const read = run.call("readLog", {
     columns,
@@ -124,6 +125,7 @@ export function describeLog(
     isOrdered,
   });
   const log = logOf(run, read.log);
+  await run.pause();
   const users = run.call("usersOfItems", log.handle);
   const { common, minUsers } = chooseCommonItems(run, log, users, given.minUsers);
   const counts = {

@@ -13,8 +13,10 @@ export const overheadOf = (catalogue: Catalogue) =>
   REPORT_BYTES + savedBytes(catalogue.toPart(), "float32");
 
 /** The scorer as it would be after saving at int8 and loading. A file then stores it without loss. */
-export function roundScorer(run: Run, scorer: Scorer): Promise<Scorer> {
+export async function roundScorer(run: Run, scorer: Scorer): Promise<Scorer> {
+  await run.pause();
   const part = StoredPart.from(saveScorer(run, scorer, true), "int8");
+  await run.pause();
   return scorerLoader(run, LOADERS)(part, run.call("itemsOf", scorer.native));
 }
 

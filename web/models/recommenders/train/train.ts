@@ -82,7 +82,7 @@ export async function trainRecommender(
     table,
     row.needsOrder === true || Boolean(Reflect.get(own, "nextItem")),
   );
-  const statistics = describeLog(run, events, table.size, shared);
+  const statistics = await describeLog(run, events, table.size, shared);
   const { log, common, usualWeight, minUsers, minRating, counts } = statistics;
   if (log.pairs === 0 && counts.lowRatings > 0) {
     throw new ShelfwiseError(
