@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { configure, importFactors, loadModel, trainRecommender } from "shelfwise";
+import { evaluateRecommender } from "shelfwise/evaluate";
 import { readInteractions, readSparkModel } from "shelfwise/io";
 import { expect, it } from "vitest";
 import { ROOT } from "../scripts/shell.js";
@@ -70,11 +71,32 @@ it("keeps an item with few users out of the weights", async () => {
 it("refuses a method that cannot fit, and names one that can", async () => {
   configure({ memoryLimit: 2 ** 26 });
   const data = { interactions: plantedTastes(2000, 6000, 20).interactions };
-  await expect(trainRecommender(data, { method: "slim", minUsers: 1 })).rejects.toThrow('"wmf"');
+  const slim = { method: "slim", minUsers: 1, regularization: 100 };
+  await expect(trainRecommender(data, { ...slim, exact: true })).rejects.toThrow('"wmf"');
+  // By default it makes no matrix of items × items, which would take 140 MB.
+  (await trainRecommender(data, slim)).dispose();
   (
     await trainRecommender(data, { method: "wmf", minUsers: 1, regularization: 0.01, epochs: 1 })
   ).dispose();
   configure();
+});
+
+it.each(["ease", "slim"])("%s by blocks ranks as well as by the whole matrix", async (method) => {
+  const { interactions, cases } = plantedTastes(2500, 2000, 10);
+  const ndcgOf = async (exact) => {
+    using model = await trainRecommender({ interactions }, { method, exact, regularization: 50 });
+    return (await evaluateRecommender(model, cases, { cutoffs: [100] })).ndcg[100].mean;
+  };
+  expect(await ndcgOf(false)).toBeGreaterThan(0.98 * (await ndcgOf(true)));
+});
+
+it("keeps within maxBytes however long its list of trials", async () => {
+  const { interactions } = plantedTastes(400, 200, 10);
+  for (const maxBytes of [16_000, 20_000, 28_000]) {
+    using model = await trainRecommender({ interactions }, { maxBytes });
+    expect((await model.save()).length).toBeLessThanOrEqual(maxBytes);
+    expect(model.report.tried.length).toBeGreaterThan(5);
+  }
 });
 
 it("gives Spark's own scores from a model that Spark saved", async () => {

@@ -17,8 +17,7 @@ if(SHELFWISE_SANITIZE)
   file(GLOB KERNELS cpp/kernels/*.cpp)
   set_source_files_properties(${KERNELS} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
-set(HEADERS <algorithm> <array> <atomic> <cmath> <condition_variable> <coroutine> <functional> <map>
-            <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
+list(TRANSFORM STANDARD_HEADERS REPLACE "(.+)" "<\\1>" OUTPUT_VARIABLE HEADERS)
 target_precompile_headers(core PRIVATE ${HEADERS})
 
 find_headers(doctest doctest/doctest.h

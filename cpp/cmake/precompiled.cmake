@@ -1,10 +1,9 @@
 # Parsing the standard library takes two thirds of the time of a compile. The precompiled form lies
 # in the user's cache, not in the build folder, so that ccache can serve one clone from another.
 set(SHELFWISE_CACHE ${PROJECT_BINARY_DIR} CACHE PATH "A folder for files that clones share")
-set(STANDARD_HEADERS algorithm array atomic cmath condition_variable coroutine functional map memory
-                     mutex numeric optional span string thread vector)
 
-function(precompile_headers target level)
+# Sets `result` to the options that compile at `level` with the standard headers, and any others.
+function(precompiled result level)
   set(headers ${STANDARD_HEADERS} ${ARGN})
   list(TRANSFORM headers REPLACE "(.+)" "#include <\\1>\n")
   list(JOIN headers "" text)
@@ -18,5 +17,5 @@ function(precompile_headers target level)
       COMMAND ${CMAKE_CXX_COMPILER} ${flags} -fpch-instantiate-templates -Xclang -fno-pch-timestamp
               -x c++-header -c ${path}.h -o ${path}.pch COMMAND_ERROR_IS_FATAL ANY)
   endif()
-  target_compile_options(${target} PRIVATE "SHELL:-Xclang -include-pch -Xclang \"${path}.pch\"")
+  set(${result} "${level} -Xclang -include-pch -Xclang \"${path}.pch\"" PARENT_SCOPE)
 endfunction()

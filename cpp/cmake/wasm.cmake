@@ -7,16 +7,25 @@ add_compile_options(${FEATURES} -pthread)
 add_compile_definitions(NDEBUG)
 add_core_library(core)
 include(cpp/cmake/precompiled.cmake)
-precompile_headers(core -O2)
+precompiled(FOR_SPEED -O2)
+precompiled(FOR_SIZE -Oz)
 
-# Unrolling and inlining everywhere add a fifth to the download. Only the hot loops repay them.
-set(HOT "/(kernels/[^/]*|scanner|passages|sampler|least_squares|blocks|slim|information|ward_linkage)\\.cpp$")
+# Inlining everywhere would add a third to the download, and only loops over single numbers repay
+# it. The warm files inline only the smallest functions. Nothing is unrolled unasked, since
+# browsers do that themselves.
+set(HOT kernels/.* scanner passages sampler least_squares blocks slim information ward_linkage)
+set(WARM symmetric_eigen nmf neural/.* sequence/.* spaces similarity hybrid search ranking subset
+         blend item_weights low_rank)
+list(JOIN HOT | HOT)
+list(JOIN WARM | WARM)
 foreach(source ${CORE_SOURCES})
-  set(level -O2 -fno-unroll-loops -mllvm -inline-threshold=15)
-  if(source MATCHES ${HOT})
-    set(level -O3)
+  set(flags ${FOR_SIZE})
+  if(source MATCHES "/(${WARM})\\.cpp$")
+    set(flags "${FOR_SPEED} -fno-unroll-loops -mllvm -inline-threshold=15")
+  elseif(source MATCHES "/(${HOT})\\.cpp$")
+    set(flags "${FOR_SPEED} -fno-unroll-loops")
   endif()
-  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${level}")
+  set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS ${flags})
 endforeach()
 
 file(GLOB_RECURSE BINDING_SOURCES CONFIGURE_DEPENDS cpp/bindings/*.cpp)
@@ -27,7 +36,8 @@ list(FILTER BINDING_SOURCES EXCLUDE REGEX "/describe\\.cpp$")
 # Prints the bindings' TypeScript types.
 add_executable(describe ${DESCRIBED_SOURCES})
 target_compile_definitions(describe PRIVATE SHELFWISE_DESCRIBE)
-precompile_headers(describe -O0 emscripten/bind.h)
+precompiled(flags -O0 emscripten/bind.h)
+target_compile_options(describe PRIVATE "SHELL:${flags}")
 target_link_libraries(describe PRIVATE core)
 target_link_options(describe PRIVATE ${FEATURES} -lembind -sENVIRONMENT=node -sASSERTIONS=0)
 set_target_properties(describe PROPERTIES SUFFIX .cjs)
@@ -39,8 +49,8 @@ list(FILTER RECOMMENDER_SOURCES EXCLUDE REGEX ${DOCUMENT_BINDINGS})
 add_library(document_bindings OBJECT ${BINDING_SOURCES})
 add_library(recommender_bindings OBJECT ${RECOMMENDER_SOURCES})
 foreach(target document_bindings recommender_bindings)
-  target_compile_options(${target} PRIVATE -Oz)
-  precompile_headers(${target} -Oz emscripten/bind.h)
+  precompiled(flags -Oz emscripten/bind.h)
+  target_compile_options(${target} PRIVATE "SHELL:${flags}")
   target_link_libraries(${target} PUBLIC core)
 endforeach()
 
@@ -58,7 +68,8 @@ add_link_options(
 # Glue for both the web and Node in one file breaks Vite and webpack, so the threaded build is linked
 # once for each; the two give the same wasm. The single build's web glue also runs in Node.
 function(add_wasm_build name folder environment)
-  add_executable(${name}-${folder})
+  # The linker keeps the first copy of a template that it meets, and the kernels' are the fast ones.
+  add_executable(${name}-${folder} "$<FILTER:$<TARGET_OBJECTS:core>,INCLUDE,/kernels/>")
   target_link_libraries(${name}-${folder} PRIVATE document_bindings core)
   if(NOT folder STREQUAL "documents")
     target_link_libraries(${name}-${folder} PRIVATE recommender_bindings)

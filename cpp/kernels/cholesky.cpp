@@ -49,11 +49,10 @@ void subtractRows(float* y, ConstView weights, ConstView rows) {
   }
 }
 
-/// `subtractRows` for the four rows of `y` at once, with a column of `weights` for each. It leaves
-/// the columns past a multiple of eight, and returns how many it did.
-int subtractFromFour(View y, ConstView weights, ConstView rows) {
-  const int columns = rows.columns / (2 * kLanes) * (2 * kLanes);
-  for (int j = 0; j < columns; j += 2 * kLanes) {
+/// `subtractRows` for the four rows of `y` at once, with a column of `weights` for each. The
+/// columns are a multiple of eight.
+void subtractFromFour(View y, ConstView weights, ConstView rows) {
+  for (int j = 0; j < rows.columns; j += 2 * kLanes) {
     std::array<std::array<Float4, 2>, kLanes> sums = {};
     const float* from = rows.data + j;
     const float* by = weights.data;
@@ -73,7 +72,6 @@ int subtractFromFour(View y, ConstView weights, ConstView rows) {
       store(to + kLanes, load(to + kLanes) - sums[i][1]);
     }
   }
-  return columns;
 }
 
 /// R⁻ᵀ, which is lower triangular, by forward substitution.
@@ -170,15 +168,19 @@ Task<bool> sweep(Context& context, View a, int pivot, View scratch, Precision pr
 }  // namespace
 
 bool cholesky(View a) {
-  // Starting on a whole group of lanes touches a few cells below the diagonal, cleared after.
   for (int first = 0; first < a.rows; first += kLanes) {
     const View group = a.block(first, first, std::min(kLanes, a.rows - first), a.columns - first);
-    const ConstView above = a.block(0, first, first, group.columns);
-    const int done = group.rows == kLanes ? subtractFromFour(group, above, above) : 0;
+    // Whole groups of lanes touch a few cells below the diagonal, which are cleared after.
+    const int left = a.columns - roundUp(group.columns, 2 * kLanes);
+    const int done = group.rows == kLanes && left >= 0 ? first : 0;
+    if (done > 0) {
+      subtractFromFour(a.block(first, left, kLanes, a.columns - left),
+                       a.block(0, first, first, kLanes), a.block(0, left, first, a.columns - left));
+    }
     for (int i = 0; i < group.rows; ++i) {
       float* row = &group(i, 0);
-      subtractRows(row + done, above.columnRange(i, i + 1), above.columnRange(done, above.columns));
-      subtractRows(row, group.block(0, i, i, 1), group.rowRange(0, i));
+      const ConstView above = a.block(done, first, first + i - done, group.columns);
+      subtractRows(row, above.columnRange(i, i + 1), above);
       if (!(row[i] > 0)) return false;
       std::ranges::fill(a.row(first + i).first(first + i), 0.0F);
       scale(group.row(i).subspan(i), 1 / std::sqrt(row[i]));

@@ -1,11 +1,12 @@
-import { expect, it } from "vitest";
-import { hasData, readDocuments } from "./data.js";
+import { beforeEach, expect, it } from "vitest";
+import { needsData } from "../support/real-data.js";
+import { readDocuments } from "./data.js";
 import { cataloguesOf, relatedPrecision, tagHitRate, trainedWith } from "./related.js";
 
-const withData = it.skipIf(!hasData());
+beforeEach(needsData);
 
-withData.each(["20-newsgroups", "citeulike-t"])(
-  "the default finds better neighbours than tf-idf among 200 of %s (needs the data)",
+it.each(["20-newsgroups", "citeulike-t"])(
+  "the default finds better neighbours than tf-idf among 200 of %s",
   async (set) => {
     const drawn = cataloguesOf(readDocuments(set), 200);
     const plain = await relatedPrecision(drawn, trainedWith({ method: "tf-idf" }));
@@ -13,9 +14,6 @@ withData.each(["20-newsgroups", "citeulike-t"])(
   },
 );
 
-withData(
-  "suggestTags is right for most new questions of stack-exchange (needs the data)",
-  async () => {
-    expect(await tagHitRate(500)).toBeGreaterThan(0.7);
-  },
-);
+it("suggestTags is right for most new questions of stack-exchange", async () => {
+  expect(await tagHitRate(500)).toBeGreaterThan(0.7);
+});

@@ -1,5 +1,5 @@
 import { accentRemover } from "./accents.js";
-import { fold, isLongEnough } from "./characters.js";
+import { endsInHangul, fold, isLongEnough } from "./characters.js";
 import { EMOJI, LEADING, SIGNED, TOKEN, WORD } from "./forms.js";
 import type { Language } from "./language.js";
 import { isNoName } from "./names.js";
@@ -7,7 +7,6 @@ import type { TextSettings } from "./options.js";
 
 /** A sign inside a name, a skin tone, or the request to be drawn as an emoji. */
 const SIGN_OR_STYLE = /(?!^)[.-]|\ufe0f|\ud83c[\udffb-\udfff]/g;
-const HANGUL = /^[\uac00-\ud7a3]$/;
 
 /** Stop words, and a word's key: the string that all of its forms share. */
 export class Analyzer {
@@ -79,7 +78,7 @@ export class Analyzer {
     if (this.verbatim) return this.#stemIn(language, this.bare(word, language) || word);
     if (this.isStopWord(word)) return undefined;
     const bare = this.bare(word, language);
-    if (!isLongEnough(bare) && !(this.#withoutParticles && HANGUL.test(bare))) return undefined;
+    if (!isLongEnough(bare) && !(this.#withoutParticles && endsInHangul(bare))) return undefined;
     if (bare !== word && this.isStopWord(bare)) return undefined;
     return this.#allowed(this.#stemIn(language, bare));
   }

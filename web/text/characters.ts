@@ -73,3 +73,5 @@ function classify(character: string): number {
   if ("。！？".includes(character)) return FULL_STOP;
   return "’\u00ad\u200c\u200d".includes(character) ? JOINER : SEPARATOR;
 }
+
+export const endsInHangul = (word: string) => /[\uac00-\ud7a3]$/.test(word);

@@ -1,4 +1,5 @@
 // Which keys become terms, and how each is shown.
+import { endsInHangul } from "./characters.js";
 import { isAscii } from "./accents.js";
 import { SIGNED } from "./forms.js";
 import type { Keys } from "./keys.js";
@@ -102,7 +103,7 @@ function usualSpellings({ forms }: Scanned, termOfForm: Int32Array, terms: numbe
     if (forms.kinds[form] === SIGNED || !isAscii(spelling)) {
       sums.set(spelling, (uses += sums.get(spelling) ?? 0));
       // A Korean noun is seldom written without a particle, and is best shown so.
-      if (/[\uac00-\ud7a3]$/.test(spelling)) uses = 0;
+      if (endsInHangul(spelling)) uses = 0;
     }
     if (uses < most[term]) continue;
     if (uses === most[term] && !isPlainer(spelling, usual[term])) continue;

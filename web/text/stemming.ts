@@ -1,6 +1,7 @@
 // Gives each written form its key in training, where the whole collection can settle what one word cannot.
 import { isAscii } from "./accents.js";
 import type { Analyzer } from "./analyzer.js";
+import { endsInHangul } from "./characters.js";
 import { type Forms, LEADING, NAME, WORD } from "./forms.js";
 import { Keys } from "./keys.js";
 import { countUsesByLanguage } from "./mixed-languages.js";
@@ -111,7 +112,7 @@ function particleEvidence({ spellings, kinds }: Forms, analyzer: Analyzer): Map<
   if (!analyzer.readsParticles) return shorter;
   const isInflected = new Map<string, boolean>();
   spellings.forEach((word, form) => {
-    const key = kinds[form] === WORD && /[\uac00-\ud7a3]$/.test(word) && analyzer.keyOf(word, 0);
+    const key = kinds[form] === WORD && endsInHangul(word) && analyzer.keyOf(word, 0);
     if (key) isInflected.set(key, isInflected.get(key) || key !== word);
   });
   for (const [key, inflected] of isInflected) {

@@ -21,7 +21,7 @@ import { trainRow } from "../base/subset.js";
 import type { RecommenderReport } from "../registry.js";
 import { chooseMethod } from "./choose-method.js";
 import { trainPrivately } from "./private.js";
-import { fitScorer, overheadOf, roundScorer } from "./rounding.js";
+import { fitReport, fitScorer, overheadOf, roundScorer } from "./rounding.js";
 import { StoredRecommender } from "./stored.js";
 
 function whatIsGiven(blocks: InteractionBlock[], documents?: CheckedDocument[]): Reads {
@@ -113,9 +113,9 @@ export async function trainRecommender(
   const sequenceBytes = sequence ? savedBytes(saveScorer(run, sequence), "float32") : 0;
 
   const repeat = { ...shared, minUsers, minRating, halfLife, seed: run.seed, ...trained.options };
-  const { scorer, maxBytes } =
+  const { scorer, maxBytes, spareBytes } =
     repeat.maxBytes === undefined
-      ? { scorer: trained.scorer, maxBytes: undefined }
+      ? { scorer: trained.scorer, maxBytes: undefined, spareBytes: Infinity }
       : await fitScorer(
           run,
           trained.scorer,
@@ -136,9 +136,10 @@ export async function trainRecommender(
     warnings: run.warnings,
     method: (trained.options as { method: string }).method,
     options: { ...repeat, maxBytes },
-  };
+  } as RecommenderReport;
+  if (shared.maxBytes !== undefined) fitReport(report, spareBytes);
   const { users, offsets, items, weights } = events;
-  return new StoredRecommender(report as RecommenderReport, {
+  return new StoredRecommender(report, {
     catalogue,
     scorer,
     sequence,
