@@ -96,9 +96,14 @@ async function sendUploads({ session, args }: Call, id: number, isStopped: () =>
   for (const [position, arg] of args.entries()) {
     if (!(arg instanceof Upload)) continue;
     let last: unknown[] = [];
+    // The worker takes one chunk in while the page prepares the next.
+    let received: Promise<unknown> = Promise.resolve();
     for (const chunk of arg.chunks) {
-      if (last.length > 0) await session.worker.upload(id, position, last);
+      await received;
       if (isStopped()) break;
+      if (last.length > 0) received = session.worker.upload(id, position, last);
+      // It may fail before it is awaited, or never be.
+      received.catch(() => {});
       last = chunk;
     }
     sent[position] = last;

@@ -14,6 +14,10 @@ import type { Seeds } from "./seeds.js";
 const MOST_CHOSEN = 100;
 /** Documents of this many tokens on average, or fewer, are mostly about one thing each. */
 const SHORT = 30;
+/** Past this many tokens, the sample that trial runs can afford shows only the broadest topics. */
+const MOST_TOKENS_FOR_TRIALS = 240_000;
+/** Fewer documents may have more topics than groups. */
+const LEAST_CLUSTERED = 1000;
 const CLUSTER_RUNS = 6;
 /** Such documents start with a prior that keeps each in its cluster. */
 const SHORT_ALPHA = 0.5;
@@ -91,9 +95,15 @@ export async function startFrom(
 
 /**
  * A few words tell a sampler too little: it finds too few topics, and mixes subjects in each. So short
- * documents are clustered first, which gives both the number and the start.
+ * documents are clustered first, which gives both the number and, with `givesStart`, the start.
  */
-async function startFromClusters(run: Run, bags: Bags, seeds: Seeds, settings: Settings) {
+async function startFromClusters(
+  run: Run,
+  bags: Bags,
+  seeds: Seeds,
+  settings: Settings,
+  givesStart: boolean,
+) {
   const { counts } = bags;
   const { rows, columns, indices } = counts;
   const bytes = run.call(
@@ -122,7 +132,10 @@ async function startFromClusters(run: Run, bags: Bags, seeds: Seeds, settings: S
       ? choiceOf("modularity", await run.task("searchClusterCount", points, survey, MOST_CHOSEN))
       : { count: settings.topics, choice: undefined };
   const topics = Math.max(count, lists);
-  if (!usesClusters(settings)) return { topics, choice };
+  if (!givesStart) {
+    run.free([points, survey]);
+    return { topics, choice };
+  }
 
   reserveLda(run, bags, topics);
   let { assignments } = await run.task("clusterByConsensus", points, survey, topics, CLUSTER_RUNS);
@@ -160,9 +173,12 @@ export async function startAfresh(
 ): Promise<Start> {
   const { topics } = settings;
   const documents = bags.counts.rows - emptyRows(bags.counts);
-  const areShort = tokensIn(bags.counts) <= SHORT * documents;
-  if (areShort && (topics === undefined || (usesClusters(settings) && topics <= 2 * MOST_CHOSEN))) {
-    const start = await startFromClusters(run, bags, seeds, settings);
+  const tokens = tokensIn(bags.counts);
+  const areShort = tokens <= SHORT * documents;
+  const givesStart = areShort && usesClusters(settings);
+  const areMany = tokens > MOST_TOKENS_FOR_TRIALS && documents > LEAST_CLUSTERED;
+  if (topics === undefined ? areShort || areMany : givesStart && topics <= 2 * MOST_CHOSEN) {
+    const start = await startFromClusters(run, bags, seeds, settings, givesStart);
     if (start) return start;
   }
   if (topics !== undefined) return { topics };

@@ -62,9 +62,14 @@ function usable(
   return undefined;
 }
 
-/** Holds out a fifth of the users who have two items, up to 1,000, or `count`. Nothing, where they are too few. */
-export async function holdOut(run: Run, log: Log, count?: number): Promise<Split | undefined> {
-  const usual = Math.min(Math.floor(HELD_OUT_SHARE * log.linkingUsers), MOST_HELD_OUT);
+/** Holds out a fifth of the users who have two items, up to `most`, or `count`. Nothing, where they are too few. */
+export async function holdOut(
+  run: Run,
+  log: Log,
+  count?: number,
+  most = MOST_HELD_OUT,
+): Promise<Split | undefined> {
+  const usual = Math.min(Math.floor(HELD_OUT_SHARE * log.linkingUsers), most);
   return usable(
     run,
     await run.task("holdOutUsers", log.handle, count ?? usual),

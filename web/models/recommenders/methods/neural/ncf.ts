@@ -34,6 +34,7 @@ export const ncf = networkMethod("ncf", options, {
   epochs: ({ pairs }, settings) =>
     Math.max(Math.ceil(500 / Math.ceil(pairs / settings.batchSize)), 8),
   pairCost: 5,
+  mostJudges: 400,
   start: (run, log, settings, training) =>
     run.task(
       "startNcf",

@@ -41,6 +41,8 @@ export interface Network<Settings> {
   pairCost: number;
   /** The held-out users that a search needs. */
   leastJudges?: number;
+  /** The most users that are held out by default, where scoring one is slow. */
+  mostJudges?: number;
   /** In floats: the weights in training, those in a model, and one batch's values. */
   size(log: Log, settings: Settings): { weights: number; kept: number; batch: number };
 }
@@ -128,7 +130,8 @@ export function networkMethod<const Name extends string, const Options extends E
       const { weights, kept, batch } = network.size(log, settings);
       // Each weight has two moments and an average. Without a refit, a trial's and the search's best models stay.
       const mayKeep =
-        (validation ?? 1000 / log.users) <= MOST_SHARE_WITHOUT_REFIT && validation !== 0;
+        (validation ?? (network.mostJudges ?? 1000) / log.users) <= MOST_SHARE_WITHOUT_REFIT &&
+        validation !== 0;
       const copies = (validation === 0 ? 2 : 3) * logBytes(log);
       return (
         FLOAT_BYTES * (4 * weights + (mayKeep ? 3 : 1) * kept + batch) + copies + SCRATCH_BYTES
@@ -138,7 +141,7 @@ export function networkMethod<const Name extends string, const Options extends E
       const settings = settingsFor(log, given);
       const { validation, epochs: most }: Stopping = given;
       const count = validation && Math.max(Math.round(validation * log.users), 1);
-      const split = count === 0 ? undefined : await holdOut(run, log, count);
+      const split = count === 0 ? undefined : await holdOut(run, log, count, network.mostJudges);
       if (!split) {
         const epochs = most ?? network.epochs(log, settings);
         return {
