@@ -1,6 +1,6 @@
 import { type Progress, type RecommenderOptions, loadModel, trainRecommender } from "shelfwise";
-import { evaluateRecommender } from "shelfwise/evaluate";
-import { readLeaveOneOut, readMovieLens } from "../../wasm-tests/real-data/data.js";
+import { evaluateRecommender, splitByUsers } from "shelfwise/evaluate";
+import { readLeaveOneOut, readMovieLens, readTable } from "../../wasm-tests/real-data/data.js";
 import { ndcgAt100 } from "../../wasm-tests/real-data/quality.js";
 import { plantedTastes } from "../../wasm-tests/support/long-tail.js";
 import { profiled, timed } from "../support/measure.js";
@@ -96,6 +96,33 @@ const besideSource = (source: RecommenderOptions): Row => ({
     return { title: `${source.method} on ml-1m's test users, on one thread`, rows };
   },
 });
+
+const blocks: Row = {
+  name: "collaborative/blocks",
+  async run() {
+    const { training, validation } = readMovieLens();
+    const byUsers = (set: string) =>
+      splitByUsers(
+        readTable<"user" | "item">(set, "interactions").map(({ user, item }) => ({ user, item })),
+        { share: 0.15 },
+      );
+    const rows = [];
+    for (const [set, regularization, { training: interactions, cases }] of [
+      ["ml-1m", 400, { training, cases: validation }],
+      ["citeulike-a", 40, byUsers("citeulike-a")],
+      ["amazon-beauty", 45, byUsers("amazon-beauty")],
+    ] as const) {
+      for (const method of ["ease", "slim"] as const) {
+        const ndcgOf = async (exact: boolean) => {
+          using model = await trainRecommender({ interactions }, { method, regularization, exact });
+          return (await ndcgAt100(model, cases)).toFixed(4);
+        };
+        rows.push({ set, method, exact: await ndcgOf(true), blocks: await ndcgOf(false) });
+      }
+    }
+    return { title: "NDCG@100 on held-out users, from the whole matrix and from blocks", rows };
+  },
+};
 
 const epochCost: Row = {
   name: "collaborative/epoch-cost",
@@ -202,6 +229,7 @@ export const rows = [
   ]),
   leaveOneOut("cdae", [{ method: "cdae" }]),
   ...SOURCE_FORMS.map(besideSource),
+  blocks,
   epochCost,
   autoencoders,
   large,
