@@ -224,9 +224,7 @@ export const rows = [
     { method: "mult-dae" },
   ]),
   leaveOneOut("ncf-plain", [{ method: "ncf" }]),
-  leaveOneOut("ncf-pre-trained", [
-    { method: "ncf", pretrainingEpochs: 3, epochs: 10, learningRate: 0.01, validation: 0 },
-  ]),
+  leaveOneOut("ncf-pre-trained", [{ method: "ncf", pretrainingEpochs: 3 }]),
   leaveOneOut("cdae", [{ method: "cdae" }]),
   ...SOURCE_FORMS.map(besideSource),
   blocks,

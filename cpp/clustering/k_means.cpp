@@ -209,7 +209,11 @@ class Lloyd {
 }  // namespace
 
 int largestAt(std::span<const float> values) {
-  return static_cast<int>(std::ranges::max_element(values) - values.begin());
+  const float largest = maximum(values);
+  for (int at = 0; at < sizeOf(values); ++at) {
+    if (values[at] == largest) return at;
+  }
+  return 0;
 }
 
 Task<KMeansResult> kMeans(Context& context, Rows rows, const Floats& weights,

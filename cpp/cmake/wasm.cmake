@@ -15,7 +15,7 @@ precompiled(FOR_SIZE -Oz)
 # browsers do that themselves.
 set(HOT kernels/.* scanner passages sampler least_squares blocks slim information ward_linkage)
 set(WARM symmetric_eigen nmf neural/.* sequence/.* spaces similarity hybrid search ranking subset
-         blend item_weights low_rank)
+         blend item_weights low_rank sparse_matrix k_means points)
 list(JOIN HOT | HOT)
 list(JOIN WARM | WARM)
 foreach(source ${CORE_SOURCES})

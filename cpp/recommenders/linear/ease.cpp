@@ -128,6 +128,7 @@ Task<SparseMatrix> easeByBlocks(Context& context, const SparseMatrix& x, const S
 Task<RecommenderPtr> trainEase(Context& context, const Log& log, EaseOptions options) {
   const SparseMatrix x = Confidence()(log.sets);
   const SparseMatrix byItem = transposed(x);
+  co_await context.spend(4 * kScalarWork * x.entries());
   Floats ridges(x.columns);
   for (int i = 0; i < x.columns; ++i) {
     const float diagonal = dot(byItem.row(i).values, byItem.row(i).values);

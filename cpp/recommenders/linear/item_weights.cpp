@@ -110,8 +110,9 @@ SparseMatrix RowCollector::join() {
 }
 
 Task<SparseMatrix> bySource(Context& context, SparseMatrix byTarget, int count) {
+  co_await context.spend(4 * kScalarWork * byTarget.entries());
   const SparseMatrix all = transposed(std::exchange(byTarget, {}));
-  co_await context.spend(2 * kScalarWork * all.entries());
+  co_await context.spend(4 * kScalarWork * all.entries());
   RowCollector kept(all.rows, all.columns);
   const auto keepRows = [&](int begin, int end, int /*thread*/) {
     for (int row = begin; row < end; ++row)

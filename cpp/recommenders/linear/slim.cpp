@@ -124,6 +124,7 @@ Task<SparseMatrix> slimByBlocks(Context& context, const SparseMatrix& x, const S
 Task<RecommenderPtr> trainSlim(Context& context, const Log& log, SlimOptions options) {
   const SparseMatrix x = Confidence()(log.sets);
   const SparseMatrix byItem = transposed(x);
+  co_await context.spend(4 * kScalarWork * x.entries());
   const int nearest = std::clamp(options.neighbors, 64, 160);
   Task<SparseMatrix> solving = options.exact ? slimWhole(context, x, byItem, options)
                                              : slimByBlocks(context, x, byItem, options, nearest);

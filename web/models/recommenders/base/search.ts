@@ -70,7 +70,8 @@ export interface Search<Settings, Result extends { ndcg: number }> {
   trials: number;
   /** The name of the phase in progress events. */
   phase: string;
-  attempt(settings: Settings): Promise<Result>;
+  /** `leader` is the best result so far. */
+  attempt(settings: Settings, leader?: NoInfer<Result>): Promise<Result>;
   /** Frees what a trial that lost alone holds. */
   discard?(result: Result): void;
 }
@@ -82,9 +83,9 @@ export async function coordinateSearch<Settings, Result extends { ndcg: number }
 ) {
   const { phase, trials } = search;
   const tried: { options: Settings; ndcg: number }[] = [];
-  const attempt = (settings: Settings) =>
+  const attempt = (settings: Settings, leader?: Result) =>
     run.during({ phase, done: tried.length, total: trials }, async () => {
-      const result = await search.attempt(settings);
+      const result = await search.attempt(settings, leader);
       tried.push({ options: settings, ndcg: result.ndcg });
       return { ...result, settings };
     });
@@ -93,7 +94,7 @@ export async function coordinateSearch<Settings, Result extends { ndcg: number }
   const step = async ({ name, range }: Knob<Settings>, factor: number) => {
     const value = Number(clamp(Number(best.settings[name]) * factor, ...range).toPrecision(3));
     if (tried.length >= trials || value === best.settings[name]) return false;
-    const next = await attempt({ ...best.settings, [name]: value });
+    const next = await attempt({ ...best.settings, [name]: value }, best);
     const isBetter = next.ndcg > LEAST_GAIN * best.ndcg;
     search.discard?.(isBetter ? best : next);
     if (isBetter) best = next;

@@ -45,8 +45,10 @@ const autoencoderOptions = (likelihood: (typeof LIKELIHOODS)[number]) => ({
   likelihood: setting(oneOf(LIKELIHOODS), () => likelihood),
   /** How many unobserved items an observed one counts as, in the logistic and Gaussian likelihoods. 3 by default. */
   positiveWeight: setting(between(0.01, 10_000), () => 3),
-  /** The share of a history that is hidden from the input in each step. 0.3 by default, and 0.5 with hidden layers. */
-  dropout: setting(between(0, 0.95), (_log, _bytes, given) => (isDeep(given) ? 0.5 : 0.3)),
+  /** The share of a history that is hidden from the input in each step. 0.3 by default, and 0.5 with hidden layers or under 1,000 users. */
+  dropout: setting(between(0, 0.95), ({ users }, _bytes, given) =>
+    isDeep(given) || users < 1000 ? 0.5 : 0.3,
+  ),
   /** Whether the output's bias starts at the items' popularity, and a VAE's noise small. Off, every bias starts at 0. */
   popularityBias: setting(yesOrNo, () => true),
   /**
@@ -84,6 +86,7 @@ function autoencoder({ variational = false, userVectors = false }): Network<Shar
     pairCost: 1,
     // β moves NDCG by a percent or two, which fewer users cannot tell from chance.
     leastJudges: variational ? 200 : 0,
+    endsTrials: variational,
     start(run, log, settings, training) {
       const { likelihood, hidden } = settings;
       const own = { variational, userVectors, beta: 0, annealEpochs: 0, ...settings };

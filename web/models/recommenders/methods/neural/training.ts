@@ -43,6 +43,8 @@ export interface Network<Settings> {
   leastJudges?: number;
   /** The most users that are held out by default, where scoring one is slow. */
   mostJudges?: number;
+  /** Whether a trial that trails may be ended. Not so for a penalty on the weights, which pays late. */
+  endsTrials?: boolean;
   /** In floats: the weights in training, those in a model, and one batch's values. */
   size(log: Log, settings: Settings): { weights: number; kept: number; batch: number };
 }
@@ -60,6 +62,22 @@ function scorerOf(method: string, native: Handle): Scorer {
       };
     },
   };
+}
+
+/** The best trial so far: its best epoch, and its NDCG after each. */
+interface Leader {
+  epochs: number;
+  curve: number[];
+}
+
+/** Whether a trial trails halfway to the leader's best epoch, and at its pace would still at twice that epoch. */
+function isHopeless(curve: number[], leader: Leader): boolean {
+  const epochs = curve.length;
+  if (epochs < Math.max(leader.epochs / 2, 4)) return false;
+  const gapAt = (epoch: number) =>
+    curve[epoch - 1] - leader.curve[Math.min(epoch, leader.epochs) - 1];
+  const [gap, pace] = [gapAt(epochs), (gapAt(epochs) - gapAt(epochs - 2)) / 2];
+  return gap < 0 && gap + pace * (2 * leader.epochs - epochs) < 0;
 }
 
 export function networkMethod<const Name extends string, const Options extends Entries>(
@@ -95,6 +113,7 @@ export function networkMethod<const Name extends string, const Options extends E
     settings: Settings,
     keeps: boolean,
     given?: number,
+    leader?: Leader,
   ) {
     const usual = network.epochs(split.training, settings);
     const most = given ?? EPOCH_HEADROOM * usual;
@@ -115,6 +134,7 @@ export function networkMethod<const Name extends string, const Options extends E
       if (isBest) best = { epochs, ndcg, scorer: keeps ? scorer : undefined };
       if (epochs > least && ndcg > LEAST_GAIN * curve[lastGain - 1]) lastGain = epochs;
       if (epochs - lastGain >= Math.max(LEAST_PATIENCE, lastGain / 4)) break;
+      if (network.endsTrials && leader && isHopeless(curve, leader)) break;
     }
     run.free([trainer]);
     return { ...best, curve };
@@ -159,7 +179,7 @@ export function networkMethod<const Name extends string, const Options extends E
         knobs,
         trials: knobs.length > 0 ? clamp(affordable, 1, MOST_TRIALS) : 1,
         phase: "tuning",
-        attempt: (trial) => stopEarly(run, split, trial, !refits, most),
+        attempt: (trial, leader?: Leader) => stopEarly(run, split, trial, !refits, most, leader),
         discard: ({ scorer }) => run.free(scorer?.handles ?? []),
       });
       freeSplit(run, split);
