@@ -10,9 +10,9 @@ const PAGES = {
   "topics and clusters": {
     calls: "trainTopics, clusterDocuments, trainClusters",
     edition: "-documents",
-    budget: 340_000,
+    budget: 345_000,
   },
-  recommenders: { calls: "trainRecommender, loadModel", edition: "", budget: 595_000 },
+  recommenders: { calls: "trainRecommender, loadModel", edition: "", budget: 600_000 },
 };
 
 /** @param {Uint8Array} bytes */

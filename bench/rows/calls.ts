@@ -65,7 +65,8 @@ function callRow(name: string, title: string, prepare: () => Call | Promise<Call
         "one thread, s": one.seconds,
         ...(two && { "two, s": two.seconds, "two over one": one.seconds / two.seconds }),
         quality: one.quality,
-        MB: one.megabytes,
+        // After release 1 has run, the process has memory to spare.
+        ...(alone && { MB: one.megabytes }),
         "longest silence, s": one.silence,
         ...(released && {
           "release 1, s": released.seconds,
