@@ -1,5 +1,6 @@
 import { trainTopics } from "shelfwise";
 import { expect, it } from "vitest";
+import { longTailData } from "./support/long-tail.js";
 import { SUBJECTS, plantedDocuments, subjectOf } from "./support/planted.js";
 
 const documents = plantedDocuments(90);
@@ -88,4 +89,10 @@ it("takes one η for words and another for tags", async () => {
   expect(vagueTag).toBeLessThan(tag - 0.2);
   expect(sameWord).toBeCloseTo(word, 1);
   await expect(tagged({ method: "lda", tagEta: 1 })).rejects.toThrow('"mm-lda"');
+});
+
+it("finds as many topics as a large collection of long documents has", async () => {
+  const texts = longTailData(0, 5000).documents.map(({ text }) => text);
+  using model = await trainTopics(texts, { iterations: 1 });
+  expect(Math.abs(model.report.topics - 20)).toBeLessThanOrEqual(3);
 });

@@ -101,7 +101,7 @@ const vaeRows = [
     "The default Mult-VAE call, beside peers that find their own stopping point",
     () => [
       ["PyTorch, Liang's network", {}, () => runPeer("pytorch.py", ["stop", "liang"])],
-      ["PyTorch, our network", {}, () => runPeer("pytorch.py", ["stop", "small"])],
+      ["PyTorch, a small network", {}, () => runPeer("pytorch.py", ["stop", "small"])],
     ],
   ),
   vae("pytorch", "5 epochs of Liang's Mult-VAE", () => [

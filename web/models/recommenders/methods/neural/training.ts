@@ -71,7 +71,7 @@ interface Leader {
 }
 
 /** Whether a trial trails halfway to the leader's best epoch, and at its pace would still at twice that epoch. */
-function isHopeless(curve: number[], leader: Leader): boolean {
+export function isHopeless(curve: number[], leader: Leader): boolean {
   const epochs = curve.length;
   if (epochs < Math.max(leader.epochs / 2, 4)) return false;
   const gapAt = (epoch: number) =>
