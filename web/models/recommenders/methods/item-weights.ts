@@ -46,11 +46,11 @@ function exactWork({ users, items, pairs, cooccurrences }: Log): number {
 /** The confidences, by user and by item. */
 const copyBytes = ({ pairs }: Log) => 24 * pairs;
 
-/** A block has a few times as many items as `neighbors`, within bounds: see cpp/recommenders/linear/blocks.h. */
-const blockWork = ({ items, cooccurrences }: Log, neighbors: number) =>
-  ((cooccurrences * 48 + items * 1.5e4 * clamp(neighbors, 48, 128)) *
-    (1 + clamp(neighbors, 48, 128) / 128)) /
-  2;
+/** Finding each item's nearest, and then a solve among them: see cpp/recommenders/linear/blocks.h. */
+function blockWork({ items, cooccurrences }: Log, neighbors: number): number {
+  const nearest = clamp(neighbors, 48, 128);
+  return (24 * cooccurrences + 7500 * items * nearest) * (1 + nearest / 128);
+}
 
 /** Each target's weights are collected, joined and turned round. */
 const blockBytes = ({ items }: Log, neighbors: number) =>
