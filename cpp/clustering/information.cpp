@@ -85,7 +85,6 @@ void TermProfiles::gainsBy(SparseRow row, int own, float weight, std::span<float
     const auto gainOf = [](Float4 x, const float* sum, Float4 own) {
       return x * kLog(max4(load(sum) - own * x, splat(0)) + x * kInverseE);
     };
-#pragma GCC unroll 1
     for (int at = 0; at < row.size(); ++at) {
       const Float4 x = splat(row.values[at] * inverse);
       const float* ofTerm = sums + row.indices[at] * stride;

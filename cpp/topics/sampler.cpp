@@ -170,14 +170,11 @@ void GibbsSampler::sampleCell(int cell, DocumentCounts& documents, Random random
     std::uint16_t* rare = rareTopics_.data();
     int* counts = place.hasRow() ? termCounts_.data() + std::ptrdiff_t{place.first} * width_
                                  : scratch.termCounts.data();
-#pragma GCC unroll 1
     for (int at = place.first; at < place.end; ++at) ++counts[rare[at]];
     sampleVisit(visit, counts, documents, random, scratch);
     if (place.hasRow()) continue;
-#pragma GCC unroll 1
     for (int token = visit.tokens.begin, at = place.own; token < visit.tokens.end; ++token, ++at)
       counts[std::exchange(rare[at], topicOfToken_[token])] = 0;
-#pragma GCC unroll 1
     for (int at = place.first; at < place.end; ++at) counts[rare[at]] = 0;
   }
   scratch.touched = touched;
