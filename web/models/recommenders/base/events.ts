@@ -109,8 +109,10 @@ async function joinBlocks(run: Run, blocks: InteractionBlock[]) {
       if (block.weights[row] === 0) continue;
       users[kept] = userIds.add(block.users[row]);
       items[kept] = itemIds.add(block.items[row]);
-      if (times) times[kept] = block.times?.[row] ?? NaN;
-      if (times) isDate[kept] = block.isDate?.[row] ?? 0;
+      if (times) {
+        times[kept] = block.times?.[row] ?? NaN;
+        isDate[kept] = block.isDate?.[row] ?? 0;
+      }
       if (ratings) ratings[kept] = block.ratings?.[row] ?? NaN;
       weights[kept++] = block.weights[row];
     }

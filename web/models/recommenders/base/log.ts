@@ -43,9 +43,9 @@ export function narrowLog(
 
 /** The `count` items with the most users, or all, in rising order. */
 export function mostPopular(run: Run, log: Log, count = log.items): Int32Array {
-  const users = run.call("usersOfItems", log.handle);
-  const items = users.map((_, item) => item);
+  const items = Int32Array.from({ length: log.items }, (_, item) => item);
   if (count >= log.items) return items;
+  const users = run.call("usersOfItems", log.handle);
   return items
     .sort((a, b) => users[b] - users[a])
     .slice(0, count)
